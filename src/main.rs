@@ -1,0 +1,3 @@
+//! The `devicertl` command.
+
+fn main() {}
