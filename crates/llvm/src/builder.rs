@@ -1,0 +1,73 @@
+//! Blocks, and writing instructions into them.
+
+use llvm_sys::prelude::*;
+
+use crate::{Context, Value, llvm, walk};
+
+/// A basic block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[repr(transparent)]
+pub struct Block(pub LLVMBasicBlockRef);
+
+impl Block {
+    /// Its instructions, in order.
+    pub fn instructions(self) -> Vec<Value> {
+        let first = llvm!(core::LLVMGetFirstInstruction(self.0));
+        Value::all(walk(first, |at| llvm!(core::LLVMGetNextInstruction(at))))
+    }
+
+    /// The function that holds it.
+    pub fn function(self) -> Value {
+        Value(llvm!(core::LLVMGetBasicBlockParent(self.0)))
+    }
+
+    /// The blocks that it can branch to.
+    pub fn successors(self) -> Vec<Block> {
+        let last = llvm!(core::LLVMGetBasicBlockTerminator(self.0));
+        (0..llvm!(core::LLVMGetNumSuccessors(last)))
+            .map(|index| Block(llvm!(core::LLVMGetSuccessor(last, index))))
+            .collect()
+    }
+}
+
+/// A position at which new instructions are written.
+#[derive(Debug)]
+pub struct Builder(pub LLVMBuilderRef);
+
+impl Drop for Builder {
+    fn drop(&mut self) {
+        llvm!(core::LLVMDisposeBuilder(self.0));
+    }
+}
+
+impl Builder {
+    fn new(context: Context) -> Self {
+        Self(llvm!(core::LLVMCreateBuilderInContext(context.0)))
+    }
+
+    /// Writes before `instruction`, with its source location.
+    pub fn before(instruction: Value) -> Self {
+        let builder = Self::new(instruction.context());
+        llvm!(core::LLVMPositionBuilderBefore(builder.0, instruction.0));
+        builder
+    }
+
+    /// Writes at the end of `block`.
+    pub fn at_end(block: Block) -> Self {
+        let builder = Self::new(block.function().context());
+        llvm!(core::LLVMPositionBuilderAtEnd(builder.0, block.0));
+        builder
+    }
+
+    /// A direct call.
+    pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
+        Value(llvm!(core::LLVMBuildCall2(
+            self.0,
+            function.value_type().0,
+            function.0,
+            arguments.as_ptr().cast_mut().cast(),
+            arguments.len() as u32,
+            c"".as_ptr()
+        )))
+    }
+}

@@ -1,0 +1,249 @@
+//! Contexts and modules: reading, linking, optimising and writing.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, c_void};
+use std::mem::ManuallyDrop;
+use std::ptr::null_mut;
+
+use llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
+use llvm_sys::prelude::*;
+
+use crate::{Error, TargetMachine, Type, Value, c_string, llvm, take_message, walk};
+
+thread_local! {
+    static ERRORS: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Keeps errors for the caller; LLVM's own handler would exit the process.
+extern "C" fn record_error(diagnostic: LLVMDiagnosticInfoRef, _: *mut c_void) {
+    let severity = llvm!(core::LLVMGetDiagInfoSeverity(diagnostic));
+    if severity == llvm_sys::LLVMDiagnosticSeverity::LLVMDSError {
+        let text = take_message(llvm!(core::LLVMGetDiagInfoDescription(diagnostic)));
+        ERRORS.with_borrow_mut(|errors| errors.push_str(&text));
+    }
+}
+
+/// Fails with the errors that LLVM has reported on this thread, if there are any.
+pub(crate) fn recorded_errors() -> Result<(), Error> {
+    let errors = ERRORS.take();
+    match errors.is_empty() {
+        true => Ok(()),
+        false => Err(Error::Refused(errors)),
+    }
+}
+
+/// Copies and frees a buffer that LLVM wrote.
+pub(crate) fn take_buffer(buffer: LLVMMemoryBufferRef) -> Vec<u8> {
+    let start = llvm!(core::LLVMGetBufferStart(buffer));
+    let length = llvm!(core::LLVMGetBufferSize(buffer));
+    // SAFETY: the buffer owns `length` bytes from `start`.
+    let bytes = unsafe { std::slice::from_raw_parts(start.cast(), length) }.to_vec();
+    llvm!(core::LLVMDisposeMemoryBuffer(buffer));
+    bytes
+}
+
+/// The owner of types and constants. It is never freed, so handles cannot outlive it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Context(pub LLVMContextRef);
+
+impl Context {
+    /// A fresh context.
+    pub fn create() -> Self {
+        let context = llvm!(core::LLVMContextCreate());
+        llvm!(core::LLVMContextSetDiagnosticHandler(
+            context,
+            Some(record_error),
+            null_mut()
+        ));
+        Self(context)
+    }
+
+    /// Reads a module from bitcode or from textual IR.
+    pub fn parse(self, bytes: &[u8]) -> Result<Module, Error> {
+        let buffer = llvm!(core::LLVMCreateMemoryBufferWithMemoryRangeCopy(
+            bytes.as_ptr().cast(),
+            bytes.len(),
+            c"module".as_ptr()
+        ));
+        let (mut module, mut message) = (null_mut(), null_mut());
+        let failed = llvm!(ir_reader::LLVMParseIRInContext2(
+            self.0,
+            buffer,
+            &mut module,
+            &mut message
+        ));
+        llvm!(core::LLVMDisposeMemoryBuffer(buffer));
+        match failed {
+            0 => Ok(Module(module)),
+            _ => Err(Error::Refused(take_message(message))),
+        }
+    }
+
+    /// An empty module.
+    pub fn module(self, name: &str) -> Module {
+        Module(llvm!(core::LLVMModuleCreateWithNameInContext(
+            c_string(name).as_ptr(),
+            self.0
+        )))
+    }
+
+    /// The number by which instructions name a synchronisation scope; `""` is the whole system.
+    pub fn sync_scope(self, name: &str) -> u32 {
+        llvm!(core::LLVMGetSyncScopeID(
+            self.0,
+            name.as_ptr().cast(),
+            name.len()
+        ))
+    }
+}
+
+/// A unit of IR.
+#[derive(Debug)]
+pub struct Module(pub LLVMModuleRef);
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        llvm!(core::LLVMDisposeModule(self.0));
+    }
+}
+
+impl Clone for Module {
+    fn clone(&self) -> Self {
+        Self(llvm!(core::LLVMCloneModule(self.0)))
+    }
+}
+
+impl std::fmt::Display for Module {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&take_message(llvm!(core::LLVMPrintModuleToString(self.0))))
+    }
+}
+
+impl Module {
+    /// A view of a module that someone else owns.
+    pub fn borrowed(module: LLVMModuleRef) -> ManuallyDrop<Self> {
+        ManuallyDrop::new(Self(module))
+    }
+
+    /// The module's context.
+    pub fn context(&self) -> Context {
+        Context(llvm!(core::LLVMGetModuleContext(self.0)))
+    }
+
+    /// The target triple.
+    pub fn triple(&self) -> String {
+        // SAFETY: the module owns this C string.
+        let triple = unsafe { CStr::from_ptr(llvm!(core::LLVMGetTarget(self.0))) };
+        triple.to_string_lossy().into()
+    }
+
+    /// Gives the module the triple and data layout of `machine`.
+    pub fn set_target(&self, machine: &TargetMachine) {
+        let triple = c_string(&machine.triple());
+        llvm!(core::LLVMSetTarget(self.0, triple.as_ptr()));
+        let layout = llvm!(target_machine::LLVMCreateTargetDataLayout(machine.0));
+        llvm!(target::LLVMSetModuleDataLayout(self.0, layout));
+        llvm!(target::LLVMDisposeTargetData(layout));
+    }
+
+    /// The bytes that a value of type `of` takes in an array.
+    pub fn size_of(&self, of: Type) -> u64 {
+        let layout = llvm!(target::LLVMGetModuleDataLayout(self.0));
+        llvm!(target::LLVMABISizeOfType(layout, of.0))
+    }
+
+    /// All functions, declared or defined.
+    pub fn functions(&self) -> Vec<Value> {
+        let first = llvm!(core::LLVMGetFirstFunction(self.0));
+        Value::all(walk(first, |at| llvm!(core::LLVMGetNextFunction(at))))
+    }
+
+    /// All global variables.
+    pub fn globals(&self) -> Vec<Value> {
+        let first = llvm!(core::LLVMGetFirstGlobal(self.0));
+        Value::all(walk(first, |at| llvm!(core::LLVMGetNextGlobal(at))))
+    }
+
+    /// The function of this name.
+    pub fn function(&self, name: &str) -> Option<Value> {
+        let name = c_string(name);
+        Value::present(llvm!(core::LLVMGetNamedFunction(self.0, name.as_ptr())))
+    }
+
+    /// The global variable of this name.
+    pub fn global(&self, name: &str) -> Option<Value> {
+        let name = c_string(name);
+        Value::present(llvm!(core::LLVMGetNamedGlobal(self.0, name.as_ptr())))
+    }
+
+    /// The function of this name, declared first if the module lacks it.
+    pub fn declare(&self, name: &str, signature: Type) -> Value {
+        self.function(name).unwrap_or_else(|| {
+            let name = c_string(name);
+            Value(llvm!(core::LLVMAddFunction(
+                self.0,
+                name.as_ptr(),
+                signature.0
+            )))
+        })
+    }
+
+    /// A new global variable, without an initialiser.
+    pub fn add_global(&self, name: &str, of: Type, address_space: u32) -> Value {
+        Value(llvm!(core::LLVMAddGlobalInAddressSpace(
+            self.0,
+            of.0,
+            c_string(name).as_ptr(),
+            address_space
+        )))
+    }
+
+    /// Moves all of `other` into this module.
+    pub fn link(&self, other: Module) -> Result<(), Error> {
+        let other = ManuallyDrop::new(other);
+        llvm!(linker::LLVMLinkModules2(self.0, other.0));
+        recorded_errors()
+    }
+
+    /// Runs LLVM's verifier.
+    pub fn verify(&self) -> Result<(), Error> {
+        let mut message = null_mut();
+        let failed = llvm!(analysis::LLVMVerifyModule(
+            self.0,
+            LLVMReturnStatusAction,
+            &mut message
+        ));
+        let message = take_message(message);
+        match failed {
+            0 => Ok(()),
+            _ => Err(Error::Refused(message)),
+        }
+    }
+
+    /// Runs a pipeline, written as for `opt -passes=`. A `machine` adds its own passes and costs.
+    pub fn run_passes(&self, passes: &str, machine: Option<&TargetMachine>) -> Result<(), Error> {
+        let options = llvm!(transforms::pass_builder::LLVMCreatePassBuilderOptions());
+        let error = llvm!(transforms::pass_builder::LLVMRunPasses(
+            self.0,
+            c_string(passes).as_ptr(),
+            machine.map_or(null_mut(), |machine| machine.0),
+            options
+        ));
+        llvm!(transforms::pass_builder::LLVMDisposePassBuilderOptions(
+            options
+        ));
+        if error.is_null() {
+            return recorded_errors();
+        }
+        let message = llvm!(error::LLVMGetErrorMessage(error));
+        // SAFETY: LLVM's messages are C strings.
+        let text = unsafe { CStr::from_ptr(message) }.to_string_lossy().into();
+        llvm!(error::LLVMDisposeErrorMessage(message));
+        Err(Error::Refused(text))
+    }
+
+    /// The module as bitcode.
+    pub fn bitcode(&self) -> Vec<u8> {
+        take_buffer(llvm!(bit_writer::LLVMWriteBitcodeToMemoryBuffer(self.0)))
+    }
+}

@@ -1,0 +1,100 @@
+//! Code generators.
+
+use std::ptr::null_mut;
+use std::sync::Mutex;
+
+use llvm_sys::target_machine::{
+    LLVMCodeGenFileType, LLVMCodeGenOptLevel, LLVMCodeModel, LLVMRelocMode, LLVMTargetMachineRef,
+};
+
+use crate::module::{recorded_errors, take_buffer};
+use crate::{Error, Module, address_of, c_string, llvm, take_message};
+
+/// A code generator for one triple, processor and feature set.
+#[derive(Debug)]
+pub struct TargetMachine(pub LLVMTargetMachineRef);
+
+impl Drop for TargetMachine {
+    fn drop(&mut self) {
+        llvm!(target_machine::LLVMDisposeTargetMachine(self.0));
+    }
+}
+
+fn register_back_end(triple: &str) {
+    // LLVM's registry is not thread-safe.
+    static REGISTRY: Mutex<()> = Mutex::new(());
+    let _exclusive = REGISTRY.lock();
+    let back_end = match triple.split('-').next() {
+        Some("nvptx64") => "NVPTX",
+        Some("amdgcn") => "AMDGPU",
+        Some("aarch64") => "AArch64",
+        _ => "X86",
+    };
+    for part in ["TargetInfo", "Target", "TargetMC", "AsmPrinter"] {
+        let address = address_of(&format!("LLVMInitialize{back_end}{part}"));
+        // SAFETY: each of these functions takes and returns nothing.
+        unsafe { std::mem::transmute::<usize, extern "C" fn()>(address)() };
+    }
+}
+
+impl TargetMachine {
+    /// A generator of position-independent code; `optimise` trades its speed for the code's.
+    pub fn new(triple: &str, cpu: &str, features: &str, optimise: bool) -> Result<Self, Error> {
+        register_back_end(triple);
+        let triple = c_string(triple);
+        let (mut target, mut message) = (null_mut(), null_mut());
+        let failed = llvm!(target_machine::LLVMGetTargetFromTriple(
+            triple.as_ptr(),
+            &mut target,
+            &mut message
+        ));
+        if failed != 0 {
+            return Err(Error::Refused(take_message(message)));
+        }
+        let level = match optimise {
+            true => LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault,
+            false => LLVMCodeGenOptLevel::LLVMCodeGenLevelNone,
+        };
+        Ok(Self(llvm!(target_machine::LLVMCreateTargetMachine(
+            target,
+            triple.as_ptr(),
+            c_string(cpu).as_ptr(),
+            c_string(features).as_ptr(),
+            level,
+            LLVMRelocMode::LLVMRelocPIC,
+            LLVMCodeModel::LLVMCodeModelDefault
+        ))))
+    }
+
+    /// The target triple.
+    pub fn triple(&self) -> String {
+        take_message(llvm!(target_machine::LLVMGetTargetMachineTriple(self.0)))
+    }
+
+    /// Compiles `module` to an object file.
+    pub fn object(&self, module: &Module) -> Result<Vec<u8>, Error> {
+        self.emit(module, LLVMCodeGenFileType::LLVMObjectFile)
+    }
+
+    /// Compiles `module` to assembly text.
+    pub fn assembly(&self, module: &Module) -> Result<String, Error> {
+        let text = self.emit(module, LLVMCodeGenFileType::LLVMAssemblyFile)?;
+        Ok(String::from_utf8_lossy(&text).into())
+    }
+
+    fn emit(&self, module: &Module, kind: LLVMCodeGenFileType) -> Result<Vec<u8>, Error> {
+        let (mut message, mut buffer) = (null_mut(), null_mut());
+        let failed = llvm!(target_machine::LLVMTargetMachineEmitToMemoryBuffer(
+            self.0,
+            module.0,
+            kind,
+            &mut message,
+            &mut buffer
+        ));
+        if failed != 0 {
+            return Err(Error::Refused(take_message(message)));
+        }
+        let bytes = take_buffer(buffer);
+        recorded_errors().map(|()| bytes)
+    }
+}

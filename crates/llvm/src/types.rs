@@ -1,0 +1,100 @@
+//! Types, and the constants made from them.
+
+use llvm_sys::prelude::*;
+
+use crate::{Context, TypeKind, Value, llvm, take_message};
+
+/// An IR type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[repr(transparent)]
+pub struct Type(pub LLVMTypeRef);
+
+impl std::fmt::Display for Type {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&take_message(llvm!(core::LLVMPrintTypeToString(self.0))))
+    }
+}
+
+impl Context {
+    /// `void`.
+    pub fn void(self) -> Type {
+        Type(llvm!(core::LLVMVoidTypeInContext(self.0)))
+    }
+
+    /// An integer of this many bits.
+    pub fn int(self, bits: u32) -> Type {
+        Type(llvm!(core::LLVMIntTypeInContext(self.0, bits)))
+    }
+
+    /// A pointer into an address space.
+    pub fn pointer(self, address_space: u32) -> Type {
+        Type(llvm!(core::LLVMPointerTypeInContext(self.0, address_space)))
+    }
+
+    /// A literal structure.
+    pub fn structure(self, fields: &[Type]) -> Type {
+        Type(llvm!(core::LLVMStructTypeInContext(
+            self.0,
+            fields.as_ptr().cast_mut().cast(),
+            fields.len() as u32,
+            0
+        )))
+    }
+}
+
+impl Type {
+    /// Which family of types this is in.
+    pub fn kind(self) -> TypeKind {
+        llvm!(core::LLVMGetTypeKind(self.0))
+    }
+
+    /// The type's context.
+    pub fn context(self) -> Context {
+        Context(llvm!(core::LLVMGetTypeContext(self.0)))
+    }
+
+    /// The address space, if this is a pointer.
+    pub fn address_space(self) -> Option<u32> {
+        (self.kind() == TypeKind::LLVMPointerTypeKind)
+            .then(|| llvm!(core::LLVMGetPointerAddressSpace(self.0)))
+    }
+
+    /// An array of this type.
+    pub fn array(self, length: u64) -> Type {
+        Type(llvm!(core::LLVMArrayType2(self.0, length)))
+    }
+
+    /// A function that returns this type.
+    pub fn function(self, parameters: &[Type]) -> Type {
+        Type(llvm!(core::LLVMFunctionType(
+            self.0,
+            parameters.as_ptr().cast_mut().cast(),
+            parameters.len() as u32,
+            0
+        )))
+    }
+
+    /// An integer constant of this type.
+    pub fn constant(self, value: u64) -> Value {
+        Value(llvm!(core::LLVMConstInt(self.0, value, 0)))
+    }
+
+    /// The all-zero constant.
+    pub fn zero(self) -> Value {
+        Value(llvm!(core::LLVMConstNull(self.0)))
+    }
+
+    /// The constant with unspecified bits.
+    pub fn undef(self) -> Value {
+        Value(llvm!(core::LLVMGetUndef(self.0)))
+    }
+
+    /// A constant array of values of this type.
+    pub fn constant_array(self, elements: &[Value]) -> Value {
+        Value(llvm!(core::LLVMConstArray2(
+            self.0,
+            elements.as_ptr().cast_mut().cast(),
+            elements.len() as u64
+        )))
+    }
+}
