@@ -1,3 +1,78 @@
 //! The `devicertl` command.
 
-fn main() {}
+mod build;
+mod compiler;
+mod flags;
+mod install;
+mod libraries;
+mod options;
+mod run;
+mod store;
+mod virtual_gpu;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use compiler::Language;
+
+const EXAMPLES: &str = "\
+Examples:
+  devicertl run app.c                            build and run, on a GPU or the virtual GPU
+  devicertl cc --arch sm_90,gfx90a -O2 app.c     one program for NVIDIA and AMD
+  make CC='devicertl cc --arch sm_90'            an existing project
+  clang-22 $(devicertl flags --arch sm_90) app.c an unmodified clang
+  devicertl doctor                               what is missing, and the fix";
+
+/// Build and run OpenMP offload programs on a GPU device runtime written in Rust.
+#[derive(Parser)]
+#[command(name = "devicertl", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Build a program and run it: on a GPU if there is one, else on the virtual GPU
+    Run(run::Run),
+    /// Compile and link C: clang with OpenMP offloading and this runtime
+    Cc(CompilerArgs),
+    /// Compile and link C++: clang++ with OpenMP offloading and this runtime
+    #[command(name = "c++")]
+    Cxx(CompilerArgs),
+    /// Compile and link Fortran: flang with OpenMP offloading and this runtime
+    Fc(CompilerArgs),
+    /// Print the flags that make an unmodified clang use this runtime
+    Flags(flags::Flags),
+    /// Write the runtime's libraries to a folder
+    Install(install::Install),
+}
+
+/// A compiler's command line is not clap's to parse: see [`compiler::CommandLine`].
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+struct CompilerArgs {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    args: Vec<OsString>,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(run) => run.execute(),
+        Command::Cc(compiler) => compiler::execute(Language::C, compiler.args),
+        Command::Cxx(compiler) => compiler::execute(Language::Cxx, compiler.args),
+        Command::Fc(compiler) => compiler::execute(Language::Fortran, compiler.args),
+        Command::Flags(flags) => flags.execute(),
+        Command::Install(install) => install.execute(),
+    };
+    outcome.unwrap_or_else(|error| match error.downcast_ref::<compiler::Failed>() {
+        // The tool has already said why.
+        Some(failed) => failed.exit_code(),
+        None => {
+            eprintln!("devicertl: error: {error:#}");
+            ExitCode::FAILURE
+        }
+    })
+}

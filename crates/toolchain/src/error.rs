@@ -1,0 +1,68 @@
+//! What can be missing or wrong, and how to fix it.
+
+use std::path::PathBuf;
+
+use crate::{Arch, LLVM_MAJOR};
+
+/// A tool that is missing or unfit, or an architecture that cannot be built for.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message is its documentation")]
+pub enum Error {
+    #[error(
+        "clang {LLVM_MAJOR} was not found {place}. Install it (`apt install clang-{LLVM_MAJOR}`, \
+         or devicertl's scripts/setup), or set DEVICERTL_LLVM to the folder that holds its bin/clang"
+    )]
+    NoClang { place: String },
+
+    #[error(
+        "{clang} is version {major}, and {}. Install clang {LLVM_MAJOR} (`apt install \
+         clang-{LLVM_MAJOR}`, or devicertl's scripts/setup), or set DEVICERTL_LLVM to the folder \
+         that holds its bin/clang",
+        if *major < LLVM_MAJOR {
+            format!("cannot read the runtime's LLVM {LLVM_MAJOR} bitcode")
+        } else {
+            format!("the runtime implements the device interface of LLVM {LLVM_MAJOR}")
+        }
+    )]
+    WrongClang { clang: PathBuf, major: u32 },
+
+    #[error(
+        "{path} is missing. Install it (`apt install {package}`, or devicertl's scripts/setup)"
+    )]
+    LlvmIncomplete { path: PathBuf, package: String },
+
+    #[error(
+        "NVIDIA GPUs need the CUDA tools (ptxas, nvlink and libdevice), and none were found. \
+         Install them with devicertl's scripts/setup, or set CUDA_PATH to a CUDA toolkit. \
+         `--arch virtual32` needs none"
+    )]
+    NoCuda,
+
+    #[error(
+        "the CUDA tool {path} is missing. Install a whole CUDA toolkit there, set CUDA_PATH to \
+         one, or run devicertl's scripts/setup"
+    )]
+    CudaIncomplete { path: PathBuf },
+
+    #[error(
+        "unknown architecture `{name}`. Give --arch one or more of these, separated by commas:\n  \
+         this machine's GPUs: native\n  \
+         no GPU needed: virtual32 virtual64 virtual32-amd\n  NVIDIA: {}\n  AMD: {}",
+        Arch::NVIDIA.join(" "),
+        Arch::AMD.join(" ")
+    )]
+    UnknownArch { name: String },
+
+    #[error(
+        "`{name}` cannot share a program with another architecture, because the virtual GPU \
+         stands in for the driver. Build once for each"
+    )]
+    VirtualNotAlone { name: String },
+
+    #[error(
+        "`--arch native` found no supported GPU here (`devicertl doctor` checks the driver). \
+         Name the GPU to build for, as in `--arch sm_90`, or use `--arch virtual32`"
+    )]
+    NoGpu,
+}

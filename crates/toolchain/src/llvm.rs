@@ -1,0 +1,117 @@
+//! The LLVM installation that holds clang, flang and the host's offload runtime.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::{Error, path_from_env};
+
+/// The LLVM release whose bitcode format and device interface the runtime is built for.
+pub const LLVM_MAJOR: u32 = 22;
+
+/// An installation of LLVM [`LLVM_MAJOR`] that has clang.
+#[derive(Clone, Debug)]
+pub struct Llvm {
+    root: PathBuf,
+}
+
+impl Llvm {
+    /// The installation in `DEVICERTL_LLVM`, or else that of `clang-22` or `clang` on `PATH`.
+    pub fn find() -> Result<Self, Error> {
+        let (candidates, place) = match path_from_env("DEVICERTL_LLVM") {
+            Some(root) => (
+                vec![root.join("bin/clang")],
+                format!("in DEVICERTL_LLVM ({})", root.display()),
+            ),
+            None => (
+                [format!("clang-{LLVM_MAJOR}"), "clang".into()]
+                    .into_iter()
+                    .filter_map(|name| which::which_all(name).ok())
+                    .flatten()
+                    .collect(),
+                "on PATH".into(),
+            ),
+        };
+        if let Some(llvm) = candidates.iter().find_map(|clang| Self::around(clang)) {
+            return Ok(llvm);
+        }
+        let other_version = candidates.into_iter().find_map(|clang| {
+            let major = major_version(&clang).filter(|&major| major != LLVM_MAJOR)?;
+            Some(Error::WrongClang { clang, major })
+        });
+        Err(other_version.unwrap_or(Error::NoClang { place }))
+    }
+
+    /// The installation that `clang` belongs to, if it is the right release. The versioned
+    /// resource folder tells, which is far quicker than starting clang to ask.
+    fn around(clang: &Path) -> Option<Self> {
+        let clang = clang.canonicalize().ok()?;
+        let name = clang.file_name()?.to_str()?;
+        let root = clang.parent()?.parent()?;
+        let is_clang = name == "clang" || name == format!("clang-{LLVM_MAJOR}");
+        (is_clang && root.join(format!("lib/clang/{LLVM_MAJOR}")).is_dir())
+            .then(|| Self { root: root.into() })
+    }
+
+    /// The folder that holds `bin/` and `lib/`.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// A program in `bin/`, such as `clang`, `flang`, `ld.lld` or `llvm-ar`.
+    pub fn tool(&self, name: &str) -> Result<PathBuf, Error> {
+        let package = match name {
+            "clang" | "clang++" => "clang",
+            "flang" => "flang",
+            "ld.lld" => "lld",
+            _ if name.starts_with("clang-") || name == "offload-arch" => "clang-tools",
+            _ => "llvm",
+        };
+        self.part(&format!("bin/{name}"), format!("{package}-{LLVM_MAJOR}"))
+    }
+
+    /// The shared libLLVM.
+    pub fn library(&self) -> PathBuf {
+        self.root.join(format!("lib/libLLVM.so.{LLVM_MAJOR}.1"))
+    }
+
+    /// libomptarget, the host's half of OpenMP offloading.
+    pub fn libomptarget(&self) -> Result<PathBuf, Error> {
+        self.part("lib/libomptarget.so", Self::offload_package())
+    }
+
+    /// liboffload, which launches kernels without OpenMP.
+    pub fn liboffload(&self) -> Result<PathBuf, Error> {
+        self.part("lib/libLLVMOffload.so", Self::offload_package())
+    }
+
+    /// The libomp that clang links by default. It may be older than clang: see
+    /// [`libomp_is_current`](crate::libomp_is_current).
+    pub fn libomp(&self) -> Result<PathBuf, Error> {
+        self.part("lib/libomp.so", format!("libomp-{LLVM_MAJOR}-dev"))
+    }
+
+    fn offload_package() -> String {
+        format!("liboffload-{LLVM_MAJOR}-dev")
+    }
+
+    fn part(&self, relative: &str, package: String) -> Result<PathBuf, Error> {
+        let path = self.root.join(relative);
+        if path.exists() {
+            return Ok(path);
+        }
+        // LLVM's own builds keep the runtimes in a folder named after the host.
+        let host_folder = format!("lib/{}-unknown-linux-gnu/", std::env::consts::ARCH);
+        let per_target = self.root.join(relative.replacen("lib/", &host_folder, 1));
+        if per_target.exists() {
+            return Ok(per_target);
+        }
+        Err(Error::LlvmIncomplete { path, package })
+    }
+}
+
+fn major_version(clang: &Path) -> Option<u32> {
+    let output = Command::new(clang).arg("--version").output().ok()?;
+    let banner = String::from_utf8(output.stdout).ok()?;
+    let (_, version) = banner.split_once("clang version ")?;
+    version.split('.').next()?.parse().ok()
+}

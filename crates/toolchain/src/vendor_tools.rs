@@ -1,0 +1,74 @@
+//! What NVIDIA and AMD supply: the assembler, the linker and the maths libraries.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Error, path_from_env, tools_prefix};
+
+const LIBDEVICE: &str = "nvvm/libdevice/libdevice.10.bc";
+
+/// A CUDA toolkit, or as much of one as clang needs.
+#[derive(Clone, Debug)]
+pub struct Cuda {
+    root: PathBuf,
+}
+
+impl Cuda {
+    /// The toolkit in `CUDA_PATH`; or else the first of the tools prefix, the one whose `ptxas`
+    /// is on `PATH`, and `/usr/local/cuda`.
+    pub fn find() -> Result<Self, Error> {
+        if let Some(root) = path_from_env("CUDA_PATH") {
+            return Self::at(root);
+        }
+        let on_path = || {
+            let ptxas = which::which("ptxas").ok()?.canonicalize().ok()?;
+            Some(ptxas.parent()?.parent()?.to_owned())
+        };
+        let mut incomplete = None;
+        for root in [
+            Some(tools_prefix().join("cuda")),
+            on_path(),
+            Some("/usr/local/cuda".into()),
+        ] {
+            match root.filter(|root| root.is_dir()).map(Self::at) {
+                Some(Ok(cuda)) => return Ok(cuda),
+                Some(Err(error)) => incomplete = incomplete.or(Some(error)),
+                None => {}
+            }
+        }
+        Err(incomplete.unwrap_or(Error::NoCuda))
+    }
+
+    /// Checks the toolkit in `root`.
+    pub fn at(root: PathBuf) -> Result<Self, Error> {
+        let parts = ["bin/ptxas", "bin/nvlink", LIBDEVICE].map(|part| root.join(part));
+        match parts.into_iter().find(|path| !path.is_file()) {
+            Some(path) => Err(Error::CudaIncomplete { path }),
+            None => Ok(Self { root }),
+        }
+    }
+
+    /// The value for clang's `--cuda-path`.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// NVIDIA's maths library, as bitcode.
+    pub fn libdevice(&self) -> PathBuf {
+        self.root.join(LIBDEVICE)
+    }
+}
+
+/// The folder of AMD's device libraries (`ocml.bc` and the rest), which maths such as `sin`
+/// needs: the first found under `ROCM_PATH`, the tools prefix and `/opt/rocm`.
+pub fn rocm_bitcode() -> Option<PathBuf> {
+    [
+        path_from_env("ROCM_PATH"),
+        Some(tools_prefix().join("rocm")),
+        Some("/opt/rocm".into()),
+    ]
+    .into_iter()
+    .flatten()
+    .map(|root| root.join("amdgcn/bitcode"))
+    // ROCm before 6.1 lacks the code object version that clang 22 generates.
+    .find(|folder| folder.join("oclc_abi_version_600.bc").is_file())
+}

@@ -1,0 +1,86 @@
+//! One build: its architectures, and the tools and libraries found for them.
+
+use std::cell::OnceCell;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use devicertl_toolchain::{Arch, Llvm, Vendor, VirtualGpu, installed_gpus};
+use tempfile::TempDir;
+
+use crate::libraries::Libraries;
+use crate::options::BuildOptions;
+
+/// Everything that a compiler call needs to know beyond the user's own arguments.
+#[derive(Debug)]
+pub struct Build {
+    pub options: BuildOptions,
+    pub archs: Vec<Arch>,
+    pub llvm: Llvm,
+    pub libraries: Libraries,
+    /// The user's own `--cuda-path`.
+    pub cuda_path: Option<PathBuf>,
+    scratch: OnceCell<TempDir>,
+}
+
+impl Build {
+    /// Finds the compiler and the libraries, and settles the architectures.
+    pub fn new(options: BuildOptions) -> Result<Self> {
+        let named = options.arch.as_deref().map(Arch::parse_list).transpose()?;
+        let llvm = Llvm::find()?;
+        let mut archs = named.unwrap_or_else(|| installed_gpus(&llvm));
+        if archs.is_empty() {
+            archs.push(Arch::Virtual(VirtualGpu::Nvidia32));
+        }
+        Ok(Self {
+            options,
+            archs,
+            llvm,
+            libraries: Libraries::locate()?,
+            cuda_path: None,
+            scratch: OnceCell::new(),
+        })
+    }
+
+    /// The virtual GPU, if that is what the build is for.
+    pub fn virtual_gpu(&self) -> Option<VirtualGpu> {
+        match self.archs[..] {
+            [Arch::Virtual(gpu)] => Some(gpu),
+            _ => None,
+        }
+    }
+
+    /// Whether the build is for the virtual GPU only because no real one was found.
+    pub fn fell_back(&self) -> bool {
+        self.options.arch.is_none() && self.virtual_gpu().is_some()
+    }
+
+    /// The vendors whose libraries the build uses.
+    pub fn vendors(&self) -> impl Iterator<Item = Vendor> {
+        [Vendor::Nvidia, Vendor::Amd]
+            .into_iter()
+            .filter(|&vendor| self.archs.iter().any(|arch| arch.vendor() == vendor))
+    }
+
+    /// The optimisation pass, unless it is switched off.
+    pub fn pass(&self) -> Option<PathBuf> {
+        self.libraries.pass().filter(|_| !self.options.no_pass)
+    }
+
+    /// A folder for temporary files, which is deleted with the build.
+    pub fn scratch(&self) -> Result<&Path> {
+        if let Some(folder) = self.scratch.get() {
+            return Ok(folder.path());
+        }
+        let folder = TempDir::with_prefix("devicertl-")
+            .context("cannot create a temporary folder (set TMPDIR to use another place)")?;
+        Ok(self.scratch.get_or_init(|| folder).path())
+    }
+}
+
+/// A flag with a path joined to it, such as `-L/usr/lib`.
+pub fn joined(flag: &str, path: impl AsRef<Path>) -> OsString {
+    let mut argument = OsString::from(flag);
+    argument.push(path.as_ref());
+    argument
+}

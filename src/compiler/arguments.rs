@@ -1,0 +1,99 @@
+//! The arguments that devicertl adds to the compiler's.
+
+use std::ffi::OsString;
+
+use anyhow::{Result, bail};
+use devicertl_toolchain::{Vendor, newer_libomp};
+
+use super::maths;
+use crate::build::{Build, joined};
+
+/// Assertions, call tracing and checks for common mistakes. `LIBOMPTARGET_DEVICE_RTL_DEBUG` picks
+/// among them at run time.
+const ALL_DEBUG_KINDS: &str = "-fopenmp-target-debug=7";
+
+/// For clang and clang++.
+pub fn for_clang(build: &Build, links: bool) -> Result<Vec<OsString>> {
+    // Without LTO each file gets a private copy of the runtime.
+    let mut args = vec!["--start-no-unused-arguments".into(), "-foffload-lto".into()];
+    args.extend(for_any_compiler(build, links)?);
+    if build.vendors().any(|vendor| vendor == Vendor::Nvidia) {
+        args.push(joined("--cuda-path=", maths::cuda_folder(build)?));
+    }
+    if build.virtual_gpu().is_some() {
+        // The virtual GPU's reports name source lines.
+        args.extend(
+            [
+                "-Xarch_device",
+                "-gline-tables-only",
+                "--cuda-noopt-device-debug",
+            ]
+            .map(Into::into),
+        );
+    }
+    if let Some(pass) = build.pass() {
+        args.extend(["-Xarch_device".into(), joined("-fpass-plugin=", pass)]);
+    }
+    args.push("--end-no-unused-arguments".into());
+    Ok(args)
+}
+
+/// What clang and flang both understand.
+pub fn for_any_compiler(build: &Build, links: bool) -> Result<Vec<OsString>> {
+    let mut args = vec!["-fopenmp".into()];
+    for arch in &build.archs {
+        args.push(format!("--offload-arch={}", arch.cpu()).into());
+    }
+    if build.options.debug {
+        args.push(ALL_DEBUG_KINDS.into());
+    }
+
+    if build.vendors().any(|vendor| vendor == Vendor::Amd) {
+        args.push(joined(
+            "--rocm-device-lib-path=",
+            maths::rocm_folder(build)?,
+        ));
+    }
+    if links {
+        args.extend(for_device_link(build)?);
+        args.extend(for_host_link(build)?);
+    }
+    Ok(args)
+}
+
+fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
+    let mut args = Vec::new();
+    for vendor in build.vendors() {
+        let to_linker = OsString::from(format!("-Xoffload-linker-{}", vendor.triple()));
+        let folder = build
+            .libraries
+            .archive_folder(vendor, build.options.debug)?;
+        args.extend([to_linker.clone(), joined("-L", folder)]);
+        if build.options.heap_size.is_some() {
+            bail!("this build of devicertl cannot set the heap's size");
+        }
+        if vendor == Vendor::Amd && build.virtual_gpu().is_none() {
+            build.llvm.tool("ld.lld")?;
+        }
+    }
+    Ok(args)
+}
+
+fn for_host_link(build: &Build) -> Result<Vec<OsString>> {
+    build.llvm.tool("clang-linker-wrapper")?;
+    build.llvm.libomptarget()?;
+    build.llvm.libomp()?;
+    let Some(folder) = newer_libomp(&build.llvm) else {
+        return Ok(Vec::new());
+    };
+    // libomptarget asks for libomp by two names, libomp.so.5 and libomp.so, and an rpath serves only
+    // the program's own dependencies. `-lomp` makes the first name one of them, even under
+    // `--as-needed`; the newer library has the second as its soname, and adds the newer routines.
+    Ok(vec![
+        "-Wl,--push-state,--no-as-needed,-lomp,--pop-state".into(),
+        "-Xlinker".into(),
+        folder.join("libomp.so.5").into(),
+        "-Xlinker".into(),
+        joined("-rpath=", &folder),
+    ])
+}

@@ -1,0 +1,69 @@
+//! Splitting text into arguments as clang does, for response files and for what `-###` prints.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+
+/// Takes the words of the first line from `text`. Quotes group, even across lines, and a backslash
+/// escapes the next byte.
+pub fn take_line(text: &mut &[u8]) -> Vec<OsString> {
+    let mut words = Vec::new();
+    let mut word: Option<Vec<u8>> = None;
+    let mut quote = None;
+    while let Some(&byte) = text.split_off_first() {
+        match byte {
+            b'\\' => word
+                .get_or_insert_default()
+                .push(*text.split_off_first().unwrap_or(&byte)),
+            _ if quote == Some(byte) => quote = None,
+            b'"' | b'\'' if quote.is_none() => {
+                quote = Some(byte);
+                word.get_or_insert_default();
+            }
+            b'\n' if quote.is_none() => break,
+            b' ' | b'\t' | b'\r' if quote.is_none() => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(byte),
+        }
+    }
+    words
+        .into_iter()
+        .chain(word)
+        .map(OsString::from_vec)
+        .collect()
+}
+
+/// All the words of a response file.
+pub fn split(text: &[u8]) -> Vec<OsString> {
+    let mut text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let mut words = Vec::new();
+    while !text.is_empty() {
+        words.extend(take_line(&mut text));
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_windows_file_reads_like_a_clean_one() {
+        let text = "\u{feff}-c 'a b.c'\r\n-DX=\\\"é\\\" \"\"\r\n";
+        assert_eq!(split(text.as_bytes()), ["-c", "a b.c", "-DX=\"é\"", ""]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn quoted_words_come_back(words in prop::collection::vec(prop::collection::vec(1..0xef_u8, 1..12), 0..6)) {
+            let quoted: Vec<_> = words.iter().map(|word| crate::flags::quote(word)).collect();
+            let words: Vec<_> = words.into_iter().map(OsString::from_vec).collect();
+            prop_assert_eq!(split(&quoted.join(&b' ')), words);
+        }
+    }
+}

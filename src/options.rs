@@ -1,0 +1,31 @@
+//! The options that every building subcommand shares.
+
+use clap::Args;
+
+/// How to build device code.
+#[derive(Args, Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// GPUs to build for, separated by commas: sm_90, gfx90a and so on, native, virtual32,
+    /// virtual64 or virtual32-amd [default: native if there is a GPU, else virtual32]
+    #[arg(long, value_name = "LIST", env = "DEVICERTL_ARCH")]
+    pub arch: Option<String>,
+
+    /// Use the runtime that has assertions and call tracing
+    #[arg(long)]
+    pub debug: bool,
+
+    /// Size of the device heap, such as 512MiB or 2GiB [default: 256MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub heap_size: Option<u64>,
+
+    /// Do not run devicertl's optimisation pass on device code
+    #[arg(long)]
+    pub no_pass: bool,
+}
+
+fn parse_size(text: &str) -> Result<u64, String> {
+    parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .map_err(|_| "expected a size such as 65536, 512M or 2GiB".into())
+}
