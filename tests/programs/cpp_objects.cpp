@@ -1,0 +1,55 @@
+// C++ on the device: virtual calls, new and delete, lambdas, maths and calls through host pointers.
+// compile: -fopenmp-version=52
+// stops pure: pure virtual
+#include "check.h"
+#include <math.h>
+
+#pragma omp begin declare target
+struct Shape {
+  Shape(bool call_too_early) {
+    if (call_too_early) static_cast<Shape *>(opaque(this))->area();
+  }
+  virtual int area() const = 0;
+  virtual void copy() = delete;
+};
+struct Square final : Shape {
+  int side;
+  Square(int side, bool call_too_early) : Shape(call_too_early), side(side) {}
+  int area() const override { return side * side; }
+};
+
+template <class Body> static void for_each(int n, Body body) {
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) body(i);
+}
+#pragma omp end declare target
+
+int twice(int x) { return 2 * x; }
+int negate(int x) { return -x; }
+int square(int x) { return x * x; }
+#pragma omp declare target enter(twice, negate, square) indirect
+
+int main(int argc, char **) {
+  int areas = 0;
+#pragma omp target teams distribute num_teams(3) reduction(+ : areas)
+  for (int team = 0; team < 3; team++) {
+    int sum = 0;
+    for_each(50, [&](int i) {
+      Square *shape = new Square(i, argc > 1 && i == 7);
+      add(&sum, static_cast<Shape *>(opaque(shape))->area());
+      delete shape;
+      CHECK(fabs(pow(sin(i), 2) + pow(cos(i), 2) - 1) < 1e-12);
+    });
+    areas += sum;
+  }
+  CHECK_EQ(areas, 3 * 40425);
+
+  int (*functions[])(int) = {twice, negate, square};
+  for (auto function : functions) {
+    int result = 0;
+#pragma omp target map(result) firstprivate(function)
+    result = function(7);
+    CHECK_EQ(result, function(7));
+  }
+  return report();
+}
