@@ -3,25 +3,21 @@
 #include <limits.h>
 
 struct shared {
-  int hits[MAX_TRIPS], owner[MAX_TRIPS], last;
-  // Members, because clang takes nothing else as shared in an orphaned clause.
-  template <class Index> void dynamic_loop(Index top, int trips, int chunk);
-  void runtime_loop(omp_sched_t kind, int chunk);
+  int hits[MAX_TRIPS], owner[MAX_TRIPS];
 };
 
 #pragma omp begin declare target
-template <class Index> void shared::dynamic_loop(Index top, int trips, int chunk) {
+template <class Index> static void dynamic_loop(shared *s, Index top, int trips, int chunk) {
   int previous = -1;
 #pragma omp for schedule(monotonic : dynamic, chunk) lastprivate(last)
   for (Index i = top; i > top - 2 * trips; i -= 2) {
-    last = (top - i) / 2;
-    CHECK(last > previous);
-    if (last % chunk) CHECK_EQ(previous, last - 1); // a chunk is never split
-    previous = last;
-    add(&hits[last], 1);
+    int k = (top - i) / 2;
+    CHECK(k > previous);
+    if (k % chunk) CHECK_EQ(previous, k - 1); // a chunk is never split
+    previous = k;
+    last.hit(s->hits, k);
   }
-  if (trips) CHECK_EQ(last, trips - 1);
-  CHECK_TALLY(hits, trips, 1);
+  CHECK_TALLY_AND_LAST(s->hits, trips);
 }
 
 static void guided_chunks_respect_the_minimum(shared *s, int minimum) {
@@ -35,22 +31,21 @@ static void guided_chunks_respect_the_minimum(shared *s, int minimum) {
     }
 }
 
-void shared::runtime_loop(omp_sched_t kind, int chunk) {
+static void runtime_loop(shared *s, omp_sched_t kind, int chunk) {
   omp_set_schedule(kind, chunk);
 #pragma omp for schedule(runtime) lastprivate(last)
   for (int i = 0; i < 131; i++) {
     if (kind == omp_sched_static && chunk) CHECK_EQ(omp_get_thread_num(), i / chunk % omp_get_num_threads());
-    add(&hits[last = i], 1);
+    last.hit(s->hits, i);
   }
-  CHECK_EQ(last, 130);
-  CHECK_TALLY(hits, 131, 1);
+  CHECK_TALLY_AND_LAST(s->hits, 131);
 }
 
 // With no barrier between them, fast threads are many loops ahead of slow ones.
 static void nowait_chain(shared *s) {
   enum { ROUNDS = 7 };
   if (omp_get_thread_num() == 1)
-    for (int wait = 0; wait < 200; wait++) peek(&s->last);
+    for (int wait = 0; wait < 200; wait++) peek(s->hits);
   for (int round = 0; round < ROUNDS; round++) {
 #pragma omp for schedule(dynamic) nowait
     for (int i = 0; i < 40; i++) add(&s->hits[i], 1);
@@ -74,14 +69,14 @@ static void loop_inside_a_loop(shared *s) {
 static void exercise(shared *s) {
   const int cases[][2] = {{0, 1}, {1, 1}, {101, 1}, {MAX_TRIPS, 7}, {9, INT_MAX}};
   for (auto &c : cases) {
-    s->dynamic_loop<int>(INT_MAX, c[0], c[1]);
-    s->dynamic_loop<unsigned>(UINT_MAX, c[0], c[1]);
-    s->dynamic_loop<long>(LONG_MIN + 1000, c[0], c[1]);
-    s->dynamic_loop<unsigned long>(ULONG_MAX, c[0], c[1]);
+    dynamic_loop<int>(s, INT_MAX, c[0], c[1]);
+    dynamic_loop<unsigned>(s, UINT_MAX, c[0], c[1]);
+    dynamic_loop<long>(s, LONG_MIN + 1000, c[0], c[1]);
+    dynamic_loop<unsigned long>(s, ULONG_MAX, c[0], c[1]);
   }
   guided_chunks_respect_the_minimum(s, 6);
   for (int kind = omp_sched_static; kind <= omp_sched_auto; kind++)
-    for (int chunk = 0; chunk <= 3; chunk += 3) s->runtime_loop((omp_sched_t)kind, chunk);
+    for (int chunk = 0; chunk <= 3; chunk += 3) runtime_loop(s, (omp_sched_t)kind, chunk);
   nowait_chain(s);
   loop_inside_a_loop(s);
 }
