@@ -1,0 +1,64 @@
+//! A folder of built programs, with this runner and a host runtime that needs no LLVM.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use devicertl_toolchain::tools_prefix;
+
+use crate::case::Case;
+
+const RUN_SCRIPT: &str = r#"#!/bin/sh
+here=$(dirname "$(readlink -f "$0")")
+export LD_LIBRARY_PATH="$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+exec "$here/runner" --from-bundle "$here" "$@"
+"#;
+
+/// Writes all but the programs. Those already in the folder stay, so a filter can update a bundle.
+pub fn create(folder: &Path) -> Result<()> {
+    let lib = folder.join("lib");
+    fs::create_dir_all(&lib)?;
+    fs::create_dir_all(folder.join("programs"))?;
+
+    // The distribution's libomptarget would bring a 150 MB libLLVM with it.
+    let host = tools_prefix().join("upstream/host");
+    let missing = || format!("cannot read {}: run scripts/setup", host.display());
+    for entry in fs::read_dir(&host).with_context(missing)? {
+        let entry = entry?;
+        fs::copy(entry.path(), lib.join(entry.file_name()))?;
+    }
+    // libomptarget and the programs know libomp by different names, and must share one copy.
+    if !lib.join("libomp.so.5").exists() {
+        symlink("libomp.so", lib.join("libomp.so.5"))?;
+    }
+
+    fs::copy(std::env::current_exe()?, folder.join("runner"))?;
+    fs::write(folder.join("run"), RUN_SCRIPT)?;
+    fs::set_permissions(folder.join("run"), Permissions::from_mode(0o755))?;
+    Ok(())
+}
+
+pub fn add(folder: &Path, case: Case) -> Result<()> {
+    ensure!(case.on_hardware, "a bundle is for a real GPU: give --arch");
+    let executable = folder.join("programs").join(&case.name);
+    fs::copy(&case.executable, &executable)?;
+    let description = executable.with_added_extension("json");
+    Ok(fs::write(description, serde_json::to_vec(&case)?)?)
+}
+
+pub fn cases(folder: &Path) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for entry in fs::read_dir(folder.join("programs"))? {
+        let path = entry?.path();
+        if path.extension() == Some("json".as_ref()) {
+            cases.push(Case {
+                executable: path.with_extension(""),
+                ..serde_json::from_slice(&fs::read(&path)?)?
+            });
+        }
+    }
+    ensure!(!cases.is_empty(), "the bundle has no programs");
+    cases.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(cases)
+}

@@ -1,0 +1,123 @@
+//! The ways to build a program.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use devicertl_toolchain::{Arch, Llvm};
+
+use crate::case::Case;
+use crate::program::{FOLDER, Language, Program};
+
+const DEVICERTL: &str = env!("CARGO_BIN_EXE_devicertl");
+
+/// Every image that is linked with this runtime has this symbol.
+const MARKER: &[u8] = b"__devicertl_version";
+
+#[derive(Clone, Copy)]
+enum Driver {
+    /// `devicertl cc`, `c++` or `fc`.
+    Command,
+    /// Plain clang, where each source file gets its own copy of the runtime.
+    Clang,
+    /// Plain clang with `-foffload-lto`.
+    ClangLto,
+}
+
+pub struct Variant {
+    arch: Arch,
+    driver: Driver,
+    level: u8,
+}
+
+impl Variant {
+    pub fn all(arch: &Arch, program: &Program) -> impl Iterator<Item = Self> {
+        let plain = matches!(arch, Arch::Nvidia(_))
+            && program.language != Language::Fortran
+            && program.command_options.is_empty();
+        let drivers: &[_] = match plain {
+            true => &[Driver::Command, Driver::Clang, Driver::ClangLto],
+            false => &[Driver::Command],
+        };
+        drivers.iter().flat_map(|&driver| {
+            [0, 2].map(|level| Self {
+                arch: arch.clone(),
+                driver,
+                level,
+            })
+        })
+    }
+
+    /// Such as `tasks.virtual32.cc.O2`.
+    pub fn name(&self, program: &Program) -> String {
+        let driver = match self.driver {
+            Driver::Command => "cc",
+            Driver::Clang => "clang",
+            Driver::ClangLto => "lto",
+        };
+        format!("{}.{}.{driver}.O{}", program.name, self.arch, self.level)
+    }
+
+    pub fn build(&self, program: &Program, folder: &Path) -> Result<Case> {
+        let name = self.name(program);
+        let executable = folder.join(&name);
+        let mut compiler = match self.driver {
+            Driver::Command => self.command(program),
+            Driver::Clang => self.clang(program, folder, "-fno-offload-lto")?,
+            Driver::ClangLto => self.clang(program, folder, "-foffload-lto")?,
+        };
+        compiler
+            .current_dir(FOLDER)
+            .arg(format!("-O{}", self.level))
+            .args(&program.compiler_args)
+            .args(["-Iinclude", "-lm", "-fuse-ld=lld", "-o"])
+            .arg(&executable);
+        stdout_of(&mut compiler)?;
+        let image = fs::read(&executable)?;
+        ensure!(
+            image.windows(MARKER.len()).any(|bytes| bytes == MARKER),
+            "the program was linked with another device runtime"
+        );
+        Ok(Case {
+            name,
+            executable,
+            on_hardware: !matches!(self.arch, Arch::Virtual(_)),
+            expectations: program.expectations.clone(),
+        })
+    }
+
+    fn command(&self, program: &Program) -> Command {
+        let subcommand = match program.language {
+            Language::C => "cc",
+            Language::Cxx => "c++",
+            Language::Fortran => "fc",
+        };
+        let mut command = Command::new(DEVICERTL);
+        command
+            .args([subcommand, "--arch", &self.arch.to_string()])
+            .args(&program.command_options);
+        command
+    }
+
+    fn clang(&self, program: &Program, folder: &Path, lto: &str) -> Result<Command> {
+        let arch = self.arch.to_string();
+        let flags = stdout_of(Command::new(DEVICERTL).args(["flags", "--arch", &arch]))?;
+        let response_file = folder.join("flags");
+        fs::write(&response_file, flags)?;
+        let tool = match program.language {
+            Language::Cxx => "clang++",
+            _ => "clang",
+        };
+        let mut clang = Command::new(Llvm::find()?.tool(tool)?);
+        clang.arg(format!("@{}", response_file.display())).arg(lto);
+        Ok(clang)
+    }
+}
+
+fn stdout_of(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output().with_context(|| format!("{command:?}"))?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} failed\n{errors}");
+    Ok(output.stdout)
+}
