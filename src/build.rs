@@ -55,6 +55,21 @@ impl Build {
         self.options.arch.is_none() && self.virtual_gpu().is_some()
     }
 
+    /// Says so if the build is for the virtual GPU without the user having asked.
+    pub fn announce_fallback(&self) {
+        if self.fell_back() {
+            eprintln!(
+                "devicertl: no GPU was found, so this is built for the virtual GPU \
+                 (choose with --arch or DEVICERTL_ARCH)"
+            );
+        }
+    }
+
+    /// Whether the build is for a real GPU of this vendor.
+    pub fn has_real(&self, vendor: Vendor) -> bool {
+        self.virtual_gpu().is_none() && self.vendors().any(|used| used == vendor)
+    }
+
     /// The vendors whose libraries the build uses.
     pub fn vendors(&self) -> impl Iterator<Item = Vendor> {
         [Vendor::Nvidia, Vendor::Amd]

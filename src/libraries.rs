@@ -21,7 +21,7 @@ impl Libraries {
         let root = match path_from_env("DEVICERTL_LIBRARIES") {
             Some(root) => root,
             None => {
-                let root = store::folder(FILES_ID, Self::write)?;
+                let root = store::folder(FILES_ID, |root| Self::write(root).map(drop))?;
                 // Someone may have deleted files and left the folder.
                 if !FILES.iter().all(|(name, _)| root.join(name).exists()) {
                     Self::write(&root)?;
@@ -33,10 +33,15 @@ impl Libraries {
     }
 
     /// Writes the embedded files under `root`.
-    pub fn write(root: &Path) -> Result<()> {
-        FILES
-            .iter()
-            .try_for_each(|(name, contents)| store::write_file(&root.join(name), contents))
+    pub fn write(root: &Path) -> Result<Self> {
+        for (name, contents) in FILES {
+            store::write_file(&root.join(name), contents)?;
+        }
+        Ok(Self { root: root.into() })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// The file with this relative name, which must exist.

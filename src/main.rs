@@ -2,6 +2,7 @@
 
 mod build;
 mod compiler;
+mod doctor;
 mod flags;
 mod install;
 mod libraries;
@@ -11,11 +12,13 @@ mod store;
 mod virtual_gpu;
 
 use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use compiler::Language;
+use compiler::{Language, virtual_link};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,8 +49,13 @@ enum Command {
     Fc(CompilerArgs),
     /// Print the flags that make an unmodified clang use this runtime
     Flags(flags::Flags),
-    /// Write the runtime's libraries to a folder
+    /// Write the runtime's libraries to a folder, with packages for CMake and pkg-config
     Install(install::Install),
+    /// Check the compiler, the tools and the driver, and say how to fix what is missing
+    Doctor,
+    /// Print a script that completes devicertl's arguments in a shell
+    #[command(after_help = "Example:\n  source <(devicertl completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// A compiler's command line is not clap's to parse: see [`compiler::CommandLine`].
@@ -58,16 +66,31 @@ struct CompilerArgs {
     args: Vec<OsString>,
 }
 
-fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+fn execute() -> anyhow::Result<ExitCode> {
+    let mut args = std::env::args_os();
+    let started_as = PathBuf::from(args.next().unwrap_or_default());
+    if started_as.ends_with(virtual_link::TOOL) {
+        return virtual_link::execute(&started_as, args.collect());
+    }
+    match Cli::parse().command {
         Command::Run(run) => run.execute(),
         Command::Cc(compiler) => compiler::execute(Language::C, compiler.args),
         Command::Cxx(compiler) => compiler::execute(Language::Cxx, compiler.args),
         Command::Fc(compiler) => compiler::execute(Language::Fortran, compiler.args),
         Command::Flags(flags) => flags.execute(),
         Command::Install(install) => install.execute(),
-    };
-    outcome.unwrap_or_else(|error| match error.downcast_ref::<compiler::Failed>() {
+        Command::Doctor => doctor::execute(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "devicertl", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    execute().unwrap_or_else(|error| match error.downcast_ref::<compiler::Failed>() {
         // The tool has already said why.
         Some(failed) => failed.exit_code(),
         None => {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Result, bail};
 use devicertl_toolchain::{Vendor, newer_libomp};
 
-use super::maths;
+use super::{maths, virtual_link};
 use crate::build::{Build, joined};
 
 /// Assertions, call tracing and checks for common mistakes. `LIBOMPTARGET_DEVICE_RTL_DEBUG` picks
@@ -19,6 +19,11 @@ pub fn for_clang(build: &Build, links: bool) -> Result<Vec<OsString>> {
     args.extend(for_any_compiler(build, links)?);
     if build.vendors().any(|vendor| vendor == Vendor::Nvidia) {
         args.push(joined("--cuda-path=", maths::cuda_folder(build)?));
+        // Unused, unless a user of `devicertl flags` switches LTO off.
+        let folder = build
+            .libraries
+            .archive_folder(Vendor::Nvidia, build.options.debug)?;
+        args.push(joined("--libomptarget-nvptx-bc-path=", folder));
     }
     if build.virtual_gpu().is_some() {
         // The virtual GPU's reports name source lines.
@@ -72,15 +77,18 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
         if build.options.heap_size.is_some() {
             bail!("this build of devicertl cannot set the heap's size");
         }
-        if vendor == Vendor::Amd && build.virtual_gpu().is_none() {
+        if vendor == Vendor::Amd {
             build.llvm.tool("ld.lld")?;
         }
+    }
+    if let Some(gpu) = build.virtual_gpu() {
+        args.push(joined("-B", virtual_link::folder(gpu)?));
     }
     Ok(args)
 }
 
 fn for_host_link(build: &Build) -> Result<Vec<OsString>> {
-    build.llvm.tool("clang-linker-wrapper")?;
+    build.llvm.tool(virtual_link::TOOL)?;
     build.llvm.libomptarget()?;
     build.llvm.libomp()?;
     let Some(folder) = newer_libomp(&build.llvm) else {

@@ -1,11 +1,11 @@
 //! Reads a compiler's command line: takes out devicertl's options, and sees what the rest asks for.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
+
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::{Args, FromArgMatches};
 
 use super::{Language, words};
@@ -63,8 +63,6 @@ const STOPS_EARLY: &[&str] = &[
     "--offload-device-only",
 ];
 
-const RESPONSE_FILE_DEPTH: u32 = 32;
-
 const EXAMPLES: &str = "\
 Every other argument goes to the compiler, after -fopenmp. `-help` lists the compiler's options.
 
@@ -100,13 +98,15 @@ pub struct CommandLine {
     inputs: Vec<PathBuf>,
     stops_early: bool,
     target_debug: bool,
+    debug_info: bool,
+    full_device_debug_info: bool,
     cuda_path: Option<PathBuf>,
 }
 
 impl CommandLine {
     pub fn parse(args: Vec<OsString>) -> Result<Self> {
         let mut line = Self::default();
-        line.read(expand(args.clone(), RESPONSE_FILE_DEPTH)?)?;
+        line.read(words::expand_response_files(args.clone())?)?;
         // Response files exist to keep a command short, so they stay unless they had to be edited.
         let edited = line.own.len() + line.offload_archs.len();
         let mut unexpanded = Self::default();
@@ -155,6 +155,9 @@ impl CommandLine {
                     let path = &arg.as_bytes()[name.len() + 1..];
                     self.cuda_path = Some(OsStr::from_bytes(path).into());
                 }
+                ("--cuda-noopt-device-debug", None) => self.full_device_debug_info = true,
+                ("-g0" | "-ggdb0", None) => self.debug_info = false,
+                _ if asks_for_debug_info(name) => self.debug_info = true,
                 ("-v", None) => self.verbose = true,
                 ("-###", None) => self.dry_run = true,
                 (_, None) if STOPS_EARLY.contains(&name) => self.stops_early = true,
@@ -171,6 +174,15 @@ impl CommandLine {
             self.args.push(arg);
         }
         Ok(())
+    }
+
+    pub fn links(&self) -> bool {
+        self.goal == Goal::Link
+    }
+
+    /// Whether the user asks for debug information, but not at the price of unoptimised NVIDIA code.
+    pub fn wants_device_lines_only(&self) -> bool {
+        self.debug_info && !self.full_device_debug_info
     }
 
     /// devicertl's own options. Like any clap parser, this exits on `--help` or a bad value.
@@ -203,22 +215,12 @@ impl CommandLine {
     }
 }
 
-/// Replaces each `@file` by its words. As with clang, one that cannot be read stays as it is.
-fn expand(args: Vec<OsString>, depth: u32) -> Result<Vec<OsString>> {
-    let mut expanded = Vec::new();
-    for arg in args {
-        let path = arg.as_bytes().strip_prefix(b"@").map(OsStr::from_bytes);
-        match path.and_then(|path| fs::read(path).ok()) {
-            Some(text) => {
-                ensure!(
-                    depth > 0,
-                    "the response file {} includes itself",
-                    arg.display()
-                );
-                expanded.extend(expand(words::split(&text), depth - 1)?);
-            }
-            None => expanded.push(arg),
-        }
-    }
-    Ok(expanded)
+fn asks_for_debug_info(flag: &str) -> bool {
+    let kind = flag
+        .strip_prefix("-g")
+        .map(|kind| kind.trim_end_matches(|c: char| c.is_ascii_digit()));
+    matches!(
+        kind,
+        Some("" | "gdb" | "lldb" | "dwarf" | "dwarf-" | "mlt" | "line-tables-only")
+    )
 }

@@ -1,102 +1,165 @@
 //! Makes flang build device code as clang does under `-foffload-lto`.
 //!
 //! flang has no such flag. For NVIDIA it assembles each file on its own, so the runtime would never
-//! be inlined. Its jobs are therefore edited to stop at bitcode.
+//! be inlined. Its jobs are therefore edited to stop at bitcode, and run one by one.
 
-use std::env;
-use std::ffi::OsString;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use devicertl_toolchain::Vendor;
 
-use super::{Job, arguments, fortran_maths, maths};
+use super::{
+    CommandLine, Job, arguments, fortran_debug_info, fortran_maths, job, maths, virtual_link,
+};
 use crate::build::{Build, joined};
 
-/// Adds devicertl's arguments to a call of flang.
-pub fn prepare(flang: &mut Command, build: &Build, links: bool) -> Result<()> {
-    flang.args(arguments::for_any_compiler(build, links)?);
-    if build.virtual_gpu().is_some() {
-        // The virtual GPU's reports name source lines.
-        flang.arg("-gline-tables-only");
-    }
-    if uses_cuda(build) {
+const DEBUG_INFO: &str = "-debug-info-kind=";
+const LINE_TABLES: &str = "-debug-info-kind=line-tables-only";
+const TO_NVIDIA_LINK: &str = "--device-compiler=nvptx64-nvidia-cuda=";
+
+/// Runs `flang` on the user's command line.
+pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<()> {
+    flang
+        .args(arguments::for_any_compiler(build, line.links())?)
+        .args(&line.args);
+    if build.has_real(Vendor::Nvidia) {
         // flang has no `--cuda-path`: it picks the PTX version of the toolkit on PATH.
         let mut path = maths::cuda(build)?.root().join("bin").into_os_string();
         path.push(":");
         path.push(env::var_os("PATH").unwrap_or_default());
         flang.env("PATH", path);
     }
+    if line.dry_run {
+        return job::run(&mut flang);
+    }
+    let mut jobs = Job::plan(flang, build.scratch()?)?;
+    stop_at_bitcode(&mut jobs)?;
+    for mut job in jobs {
+        let for_device = job.has("-fopenmp-is-target-device");
+        if for_device {
+            adapt_device_job(&mut job, build);
+        } else if job.is(virtual_link::TOOL) {
+            adapt_link(&mut job, build)?;
+        }
+        if line.verbose {
+            eprintln!("{job}");
+        }
+        job.run()?;
+        if for_device && job.has("-emit-llvm-bc") {
+            finish_bitcode(&job, build)?;
+        }
+    }
     Ok(())
 }
 
-/// Edits flang's jobs.
-pub fn adapt(jobs: &mut Vec<Job>, build: &Build) -> Result<()> {
+/// Removes each call of `ptxas`, and has the job before it write bitcode in the object's place.
+fn stop_at_bitcode(jobs: &mut Vec<Job>) -> Result<()> {
     while let Some(index) = jobs.iter().position(|job| job.is("ptxas")) {
         let assemble = jobs.remove(index);
         let object = assemble.value_of("--output-file");
         let object = object.context("flang's call of ptxas has no output")?;
-        for job in jobs.iter_mut().filter(|job| compiles_for_nvidia(job)) {
+        for job in jobs.iter_mut().filter(|job| is_for_nvidia(job)) {
             if let Some(ptx) = job.value_of("-o").filter(|ptx| assemble.has(ptx)) {
-                let ptx = ptx.to_owned();
-                replace(job, &ptx, object.into());
-                replace(job, &"-S".into(), "-emit-llvm-bc".into());
+                replace(job, ptx.to_owned(), object);
+                replace(job, "-S", "-emit-llvm-bc");
             }
-        }
-    }
-    for job in jobs {
-        if job.has("-fopenmp-is-target-device") {
-            job.args
-                .extend(build.pass().map(|pass| joined("-fpass-plugin=", pass)));
-        }
-        if compiles_for_nvidia(job) {
-            // Without a toolkit flang picks a PTX version that is too old for any supported GPU.
-            replace(job, &"+ptx42".into(), "+ptx78".into());
-            // libdevice has no vector forms, and the link vectorises later.
-            job.args
-                .retain(|arg| arg != "-vectorize-loops" && arg != "-vectorize-slp");
-        }
-        if job.is("clang-linker-wrapper") {
-            let mut flags = vec!["--device-compiler=-flto=full".into()];
-            if uses_cuda(build) {
-                flags.push(joined(
-                    "--device-compiler=nvptx64-nvidia-cuda=--cuda-path=",
-                    maths::cuda(build)?.root(),
-                ));
-            }
-            job.args.splice(0..0, flags);
         }
     }
     Ok(())
 }
 
-/// Completes the output of a job that has just run.
-pub fn finish(job: &Job, build: &Build) -> Result<()> {
-    match job.value_of("-o") {
-        Some(output)
-            if compiles_for_nvidia(job) && job.has("-emit-llvm-bc") && uses_cuda(build) =>
-        {
-            devicertl_llvm::load(&build.llvm.library())?;
-            fortran_maths::link_libdevice(Path::new(output), &maths::cuda(build)?.libdevice())
-        }
-        _ => Ok(()),
+fn adapt_device_job(job: &mut Job, build: &Build) {
+    job.args
+        .extend(build.pass().map(|pass| joined("-fpass-plugin=", pass)));
+    // The virtual GPU's reports name source lines. NVIDIA's assembler can use no more than lines.
+    let lines_only = match has_debug_info(job) {
+        true => is_for_nvidia(job) && build.virtual_gpu().is_none(),
+        false => build.virtual_gpu().is_some(),
+    };
+    if lines_only {
+        job.args.retain(|arg| !starts_with(arg, DEBUG_INFO));
+        job.args.push(LINE_TABLES.into());
+    }
+    // Complex division is otherwise a call of compiler-rt, which no GPU has.
+    if !job
+        .args
+        .iter()
+        .any(|arg| starts_with(arg, "-complex-range="))
+    {
+        job.args.push("-complex-range=improved".into());
+    }
+    if is_for_nvidia(job) {
+        // flang cannot pass complex values to a function on NVPTX, so it must expand them inline.
+        job.args
+            .extend(["-mllvm".into(), "-force-mlir-complex".into()]);
+        // Without a toolkit flang picks a PTX version that is too old for any supported GPU.
+        replace(job, "+ptx42", "+ptx78");
+        // libdevice has no vector forms, and the link vectorises later.
+        job.args
+            .retain(|arg| arg != "-vectorize-loops" && arg != "-vectorize-slp");
     }
 }
 
-fn uses_cuda(build: &Build) -> bool {
-    build.virtual_gpu().is_none() && build.vendors().any(|vendor| vendor == Vendor::Nvidia)
+fn adapt_link(job: &mut Job, build: &Build) -> Result<()> {
+    job.args.insert(0, "--device-compiler=-flto=full".into());
+    if build.has_real(Vendor::Nvidia) {
+        // `-g` would switch off the optimiser of `ptxas`.
+        job.args
+            .retain(|arg| !starts_with(arg, &format!("{TO_NVIDIA_LINK}-g")));
+        let flag = format!("{TO_NVIDIA_LINK}--cuda-path=");
+        job.args
+            .insert(0, joined(&flag, maths::cuda(build)?.root()));
+    }
+    Ok(())
 }
 
-fn compiles_for_nvidia(job: &Job) -> bool {
-    job.has("-fc1")
-        && job
-            .value_of("-triple")
-            .is_some_and(|triple| triple == Vendor::Nvidia.triple())
+/// Mends the device bitcode that `job` has just written.
+fn finish_bitcode(job: &Job, build: &Build) -> Result<()> {
+    let real_nvidia = is_for_nvidia(job) && build.virtual_gpu().is_none();
+    let Some(file) = job.value_of("-o").filter(|file| Path::new(file).is_file()) else {
+        return Ok(());
+    };
+    devicertl_llvm::load(&build.llvm.library())?;
+    let mut module = devicertl_llvm::Context::create().parse(&fs::read(file)?)?;
+    if has_debug_info(job) {
+        fortran_debug_info::drop_stray_locations(&module);
+        if real_nvidia {
+            module = fortran_debug_info::keep_only_directives(&module)?;
+        }
+    }
+    let (vendor, libraries) = match is_for_nvidia(job) {
+        true if real_nvidia => (Vendor::Nvidia, vec![maths::cuda(build)?.libdevice()]),
+        true => (Vendor::Nvidia, Vec::new()),
+        false => (
+            Vendor::Amd,
+            job.values_of("-mlink-builtin-bitcode")
+                .map(PathBuf::from)
+                .collect(),
+        ),
+    };
+    fortran_maths::link(&module, vendor, &libraries)?;
+    Ok(fs::write(file, module.bitcode())?)
 }
 
-fn replace(job: &mut Job, old: &OsString, new: OsString) {
-    if let Some(arg) = job.args.iter_mut().find(|arg| *arg == old) {
-        *arg = new;
+fn is_for_nvidia(job: &Job) -> bool {
+    job.value_of("-triple")
+        .is_some_and(|triple| triple == Vendor::Nvidia.triple())
+}
+
+fn has_debug_info(job: &Job) -> bool {
+    job.args.iter().any(|arg| starts_with(arg, DEBUG_INFO))
+}
+
+fn starts_with(arg: &OsStr, prefix: &str) -> bool {
+    arg.as_bytes().starts_with(prefix.as_bytes())
+}
+
+fn replace(job: &mut Job, old: impl AsRef<OsStr>, new: impl Into<OsString>) {
+    if let Some(arg) = job.args.iter_mut().find(|arg| *arg == old.as_ref()) {
+        *arg = new.into();
     }
 }

@@ -1,15 +1,17 @@
-//! Maths in Fortran kernels on NVIDIA.
+//! Maths in Fortran kernels.
 //!
-//! clang's headers turn `sin` into libdevice's `__nv_sin`. flang has no such headers: it emits
-//! LLVM intrinsics that the NVPTX back end cannot lower, and calls of the C library.
+//! clang's headers turn `sin` into the vendor's `__nv_sin` or `__ocml_sin_f64`. flang has no such
+//! headers. For NVIDIA it emits intrinsics that the back end cannot lower, and for both vendors it
+//! calls C functions and Fortran runtime routines that no GPU library defines.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use devicertl_llvm::{Context, Linkage, Visibility};
+use devicertl_llvm::{Linkage, Module, Value, Visibility};
+use devicertl_toolchain::Vendor;
 
-/// The C library's functions that NVPTX has no exact instruction for.
+/// The C library's functions that have no exact instruction.
 const FUNCTIONS: &[&str] = &[
     "acos",
     "acosh",
@@ -54,46 +56,124 @@ const FUNCTIONS: &[&str] = &[
     "yn",
 ];
 
-/// Points the maths calls in the bitcode `file` at libdevice, and links in what they need.
-pub fn link_libdevice(file: &Path, libdevice: &Path) -> Result<()> {
-    let context = Context::create();
-    let module = context.parse(&fs::read(file)?)?;
+/// `mod` and `modulo` of reals. The last two arguments say where to report a zero divisor, which
+/// no conforming program has; here it gives NaN.
+const REMAINDERS: &str = "
+declare REAL @FMOD(REAL, REAL)
+
+define linkonce_odr hidden REAL @_FortranAModRealKIND(REAL %a, REAL %p, ptr %file, i32 %line) {
+  %remainder = call REAL @FMOD(REAL %a, REAL %p)
+  ret REAL %remainder
+}
+
+define linkonce_odr hidden REAL @_FortranAModuloRealKIND(REAL %a, REAL %p, ptr %file, i32 %line) {
+  %remainder = call REAL @FMOD(REAL %a, REAL %p)
+  %negative = fcmp olt REAL %remainder, 0.0
+  %negative_divisor = fcmp olt REAL %p, 0.0
+  %signs_differ = xor i1 %negative, %negative_divisor
+  %inexact = fcmp one REAL %remainder, 0.0
+  %wraps = and i1 %signs_differ, %inexact
+  %wrapped = fadd REAL %remainder, %p
+  %result = select i1 %wraps, REAL %wrapped, REAL %remainder
+  ret REAL %result
+}";
+
+/// `nint`, whose intrinsic the NVPTX back end can only turn into a call of the C library.
+const NEAREST_INTEGER: &str = "
+define linkonce_odr hidden INTEGER @NAME(REAL %x) {
+  %rounded = call REAL @llvm.round(REAL %x)
+  %result = fptosi REAL %rounded to INTEGER
+  ret INTEGER %result
+}";
+
+/// Points the maths calls in `module` at the vendor's functions, and links in what they need of
+/// the vendor's `libraries`.
+pub fn link(module: &Module, vendor: Vendor, libraries: &[PathBuf]) -> Result<()> {
+    let link_text = |text: String| module.link(module.context().parse(text.as_bytes())?);
+    for (kind, real, suffix, fmod) in [
+        ("4", "float", "f32", "fmodf"),
+        ("8", "double", "f64", "fmod"),
+    ] {
+        link_text(
+            REMAINDERS
+                .replace("KIND", kind)
+                .replace("REAL", real)
+                .replace("FMOD", fmod),
+        )?;
+        for (intrinsic, integer) in [("lround", "i32"), ("lround", "i64"), ("llround", "i64")] {
+            if let Some(nint) = module.function(&format!("llvm.{intrinsic}.{integer}.{suffix}")) {
+                let name = format!("__devicertl_nint_{integer}_{suffix}");
+                nint.replace_uses_with(module.declare(&name, nint.value_type()));
+                link_text(
+                    NEAREST_INTEGER
+                        .replace("NAME", &name)
+                        .replace("REAL", real)
+                        .replace("INTEGER", integer),
+                )?;
+            }
+        }
+    }
     let mut needed = false;
     for function in module
         .functions()
         .into_iter()
         .filter(|function| function.is_declaration())
     {
-        if let Some(name) = libdevice_name(&function.name()) {
+        if let Some(name) = vendor_name(&function.name(), vendor) {
+            // flang may have linked a private copy already, which serves as well.
             function.replace_uses_with(module.declare(&name, function.value_type()));
             needed = true;
         }
     }
-    if needed {
-        let library = context.parse(&fs::read(libdevice)?)?;
-        for function in library.functions() {
-            // The linker takes such a definition only if it is used, and merges copies of it.
-            if !function.is_declaration() && function.linkage() == Linkage::LLVMExternalLinkage {
-                function.set_linkage(
-                    Linkage::LLVMLinkOnceODRLinkage,
-                    Visibility::LLVMHiddenVisibility,
-                );
-            }
-        }
+    for path in libraries.iter().filter(|_| needed) {
+        let library = module.context().parse(&fs::read(path)?)?;
+        library.functions().into_iter().for_each(link_only_if_used);
         module.link(library)?;
-        fs::write(file, module.bitcode())?;
     }
     Ok(())
 }
 
-/// libdevice's name for an intrinsic such as `llvm.sin.f32`, or a C function such as `sinf`.
-fn libdevice_name(callee: &str) -> Option<String> {
-    let c_name = match callee.split('.').collect::<Vec<_>>()[..] {
-        ["llvm", name, "f64"] | ["llvm", name, "f64", "i32"] | [name] => name.to_owned(),
-        ["llvm", name, "f32"] | ["llvm", name, "f32", "i32"] => format!("{name}f"),
+fn link_only_if_used(function: Value) {
+    if !function.is_declaration() && function.linkage() == Linkage::LLVMExternalLinkage {
+        function.set_linkage(
+            Linkage::LLVMLinkOnceODRLinkage,
+            Visibility::LLVMHiddenVisibility,
+        );
+    }
+}
+
+/// The vendor's name for a C function such as `sinf`, or an intrinsic such as `llvm.sin.f32`.
+fn vendor_name(callee: &str, vendor: Vendor) -> Option<String> {
+    let (name, single) = match (&callee.split('.').collect::<Vec<_>>()[..], vendor) {
+        (&[name], _) if FUNCTIONS.contains(&name) => (name, false),
+        (&[name], _) => (name.strip_suffix('f')?, true),
+        (&["llvm", name, "f64", ..], Vendor::Nvidia) => (name, false),
+        (&["llvm", name, "f32", ..], Vendor::Nvidia) => (name, true),
         _ => return None,
     };
-    let known = |name: &str| FUNCTIONS.contains(&name);
-    (known(&c_name) || c_name.strip_suffix('f').is_some_and(known))
-        .then(|| format!("__nv_{c_name}"))
+    FUNCTIONS.contains(&name).then(|| match (vendor, single) {
+        (Vendor::Nvidia, false) => format!("__nv_{name}"),
+        (Vendor::Nvidia, true) => format!("__nv_{name}f"),
+        (Vendor::Amd, false) => format!("__ocml_{name}_f64"),
+        (Vendor::Amd, true) => format!("__ocml_{name}_f32"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn maths_calls_get_the_vendors_names() {
+        for (callee, nvidia, amd) in [
+            ("erf", Some("__nv_erf"), Some("__ocml_erf_f64")),
+            ("erff", Some("__nv_erff"), Some("__ocml_erf_f32")),
+            ("llvm.powi.f32.i32", Some("__nv_powif"), None),
+            ("llvm.sqrt.f64", None, None),
+            ("printf", None, None),
+        ] {
+            assert_eq!(vendor_name(callee, Vendor::Nvidia).as_deref(), nvidia);
+            assert_eq!(vendor_name(callee, Vendor::Amd).as_deref(), amd);
+        }
+    }
 }

@@ -96,10 +96,15 @@ impl Job {
         self.args.iter().any(|arg| arg == flag.as_ref())
     }
 
-    /// The argument that follows `flag`.
+    /// The argument that follows the first `flag`.
     pub fn value_of(&self, flag: &str) -> Option<&OsStr> {
-        let pair = self.args.windows(2).find(|pair| pair[0] == flag)?;
-        Some(&pair[1])
+        self.values_of(flag).next()
+    }
+
+    /// The arguments that follow each `flag`.
+    pub fn values_of(&self, flag: &str) -> impl Iterator<Item = &OsStr> {
+        let pairs = self.args.windows(2).filter(move |pair| pair[0] == flag);
+        pairs.map(|pair| &*pair[1])
     }
 
     /// Runs the job. If it fails, the error is a [`Failed`].

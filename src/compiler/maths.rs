@@ -14,6 +14,10 @@ use devicertl_toolchain::{Arch, Cuda, LLVM_MAJOR, Vendor, rocm_bitcode};
 use crate::build::Build;
 use crate::store;
 
+/// What to tell a user who has no ROCm bitcode.
+pub const NO_AMD_MATHS: &str = "maths such as `sin` on AMD GPUs needs AMD's device libraries (6.1 or \
+    later). Install them with devicertl's scripts/setup, or set ROCM_PATH";
+
 /// The CUDA tools for a real NVIDIA GPU.
 pub fn cuda(build: &Build) -> Result<Cuda> {
     Ok(build.cuda_path.clone().map_or_else(Cuda::find, Cuda::at)?)

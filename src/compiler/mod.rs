@@ -3,23 +3,25 @@
 pub mod arguments;
 mod command_line;
 mod fortran;
+mod fortran_debug_info;
 mod fortran_maths;
 mod job;
 mod maths;
-mod words;
+pub mod virtual_link;
+pub mod words;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::Result;
-use devicertl_toolchain::Llvm;
+use devicertl_toolchain::{Llvm, Vendor, rocm_bitcode};
 
 use crate::build::Build;
-use crate::virtual_gpu;
 pub use command_line::CommandLine;
 use command_line::Goal;
 pub use job::{Failed, Job};
+pub use maths::NO_AMD_MATHS;
 
 /// A source language, which picks the compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,11 +61,8 @@ pub fn execute(language: Language, args: Vec<OsString>) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let build = line.build(options)?;
-    if build.fell_back() && line.goal == Goal::Link {
-        eprintln!(
-            "devicertl: no GPU was found, so this is built for the virtual GPU \
-             (choose with --arch or DEVICERTL_ARCH)"
-        );
+    if line.links() {
+        build.announce_fallback();
     }
     compile(language, &build, &line)?;
     Ok(ExitCode::SUCCESS)
@@ -71,34 +70,36 @@ pub fn execute(language: Language, args: Vec<OsString>) -> Result<ExitCode> {
 
 /// Runs the compiler. If it fails, the error is a [`Failed`].
 pub fn compile(language: Language, build: &Build, line: &CommandLine) -> Result<()> {
-    let links = line.goal == Goal::Link;
-    let mut driver = Command::new(language.compiler(&build.llvm)?);
-    match language {
-        Language::Fortran => fortran::prepare(&mut driver, build, links)?,
-        _ => _ = driver.args(arguments::for_clang(build, links)?),
+    let driver = Command::new(language.compiler(&build.llvm)?);
+    let outcome = match language {
+        Language::Fortran => fortran::compile(driver, build, line),
+        Language::C | Language::Cxx => compile_with_clang(driver, build, line),
+    };
+    let link_failed = line.links() && outcome.as_ref().is_err_and(|error| error.is::<Failed>());
+    if link_failed && build.has_real(Vendor::Amd) && rocm_bitcode().is_none() {
+        eprintln!(
+            "devicertl: note: if an __ocml function is undefined: {NO_AMD_MATHS}, and recompile"
+        );
     }
-    // The user's arguments come last, so that they win.
-    driver.args(&line.args);
+    outcome
+}
 
-    let virtual_link = build.virtual_gpu().filter(|_| links);
-    if line.dry_run || (language != Language::Fortran && virtual_link.is_none()) {
-        return job::run(&mut driver);
+fn compile_with_clang(mut clang: Command, build: &Build, line: &CommandLine) -> Result<()> {
+    // The user's flags come later, so that they win.
+    clang.args(arguments::for_clang(build, line.links())?);
+    let end_of_flags = line.args.iter().position(|arg| arg == "--");
+    let (flags, files) = line.args.split_at(end_of_flags.unwrap_or(line.args.len()));
+    clang.args(flags);
+    if build.has_real(Vendor::Nvidia) && line.wants_device_lines_only() {
+        // Device code is generated at the link, where `ptxas` refuses to optimise any with debug
+        // sections: `-g` objects would fail under a link line that has no `-g`.
+        clang.args([
+            "--start-no-unused-arguments",
+            "-Xarch_nvptx64",
+            "-gline-directives-only",
+            "-Wl,--device-compiler=nvptx64-nvidia-cuda=-gline-directives-only",
+            "--end-no-unused-arguments",
+        ]);
     }
-    let mut jobs = Job::plan(driver, build.scratch()?)?;
-    if language == Language::Fortran {
-        fortran::adapt(&mut jobs, build)?;
-    }
-    for mut job in jobs {
-        if let Some(gpu) = virtual_link.filter(|_| job.is("clang-linker-wrapper")) {
-            virtual_gpu::adapt_link(gpu, build, &mut job)?;
-        }
-        if line.verbose {
-            eprintln!("{job}");
-        }
-        job.run()?;
-        if language == Language::Fortran {
-            fortran::finish(&job, build)?;
-        }
-    }
-    Ok(())
+    job::run(clang.args(files))
 }

@@ -1,7 +1,13 @@
 //! Splitting text into arguments as clang does, for response files and for what `-###` prints.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+
+use anyhow::{Result, ensure};
+
+/// Deeper than any real nesting of response files.
+const DEEPEST: u32 = 32;
 
 /// Takes the words of the first line from `text`. Quotes group, even across lines, and a backslash
 /// escapes the next byte.
@@ -31,8 +37,44 @@ pub fn take_line(text: &mut &[u8]) -> Vec<OsString> {
         .collect()
 }
 
-/// All the words of a response file.
-pub fn split(text: &[u8]) -> Vec<OsString> {
+/// Escapes a word in the way that shells and response files both read. Ordinary flags stay bare,
+/// because `$(...)` removes no quotes.
+pub fn quote(word: &[u8]) -> Vec<u8> {
+    let mut quoted = Vec::new();
+    for &byte in word {
+        if byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"-_=+,./:@%".contains(&byte) {
+            quoted.push(b'\\');
+        }
+        quoted.push(byte);
+    }
+    quoted
+}
+
+/// Replaces each `@file` by its words. As with clang, one that cannot be read stays as it is.
+pub fn expand_response_files(args: Vec<OsString>) -> Result<Vec<OsString>> {
+    expand(args, DEEPEST)
+}
+
+fn expand(args: Vec<OsString>, depth: u32) -> Result<Vec<OsString>> {
+    let mut expanded = Vec::new();
+    for arg in args {
+        let path = arg.as_bytes().strip_prefix(b"@").map(OsStr::from_bytes);
+        match path.and_then(|path| fs::read(path).ok()) {
+            Some(text) => {
+                ensure!(
+                    depth > 0,
+                    "the response file {} includes itself",
+                    arg.display()
+                );
+                expanded.extend(expand(split(&text), depth - 1)?);
+            }
+            None => expanded.push(arg),
+        }
+    }
+    Ok(expanded)
+}
+
+fn split(text: &[u8]) -> Vec<OsString> {
     let mut text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     let mut words = Vec::new();
     while !text.is_empty() {
@@ -61,7 +103,7 @@ mod tests {
 
         #[test]
         fn quoted_words_come_back(words in prop::collection::vec(prop::collection::vec(1..0xef_u8, 1..12), 0..6)) {
-            let quoted: Vec<_> = words.iter().map(|word| crate::flags::quote(word)).collect();
+            let quoted: Vec<_> = words.iter().map(|word| quote(word)).collect();
             let words: Vec<_> = words.into_iter().map(OsString::from_vec).collect();
             prop_assert_eq!(split(&quoted.join(&b' ')), words);
         }

@@ -11,6 +11,7 @@
 mod attribute;
 mod builder;
 mod library;
+mod location;
 mod module;
 mod target;
 mod types;
