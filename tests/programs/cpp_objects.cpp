@@ -29,6 +29,9 @@ int negate(int x) { return -x; }
 int square(int x) { return x * x; }
 #pragma omp declare target enter(twice, negate, square) indirect
 
+// clang 22 does not translate the address itself.
+extern "C" int (*__llvm_omp_indirect_call_lookup(int (*)(int)))(int);
+
 int main(int argc, char **) {
   int areas = 0;
 #pragma omp target teams distribute num_teams(3) reduction(+ : areas)
@@ -48,7 +51,10 @@ int main(int argc, char **) {
   for (auto function : functions) {
     int result = 0;
 #pragma omp target map(result) firstprivate(function)
-    result = function(7);
+    {
+      ON_DEVICE(function = __llvm_omp_indirect_call_lookup(function);)
+      result = function(7);
+    }
     CHECK_EQ(result, function(7));
   }
   return report();

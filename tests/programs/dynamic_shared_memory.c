@@ -5,11 +5,11 @@
 enum { WORDS = 2048 };
 
 #pragma omp begin declare target
-void *llvm_omp_get_dynamic_shared(void);
+void *llvm_omp_get_dynamic_shared(void), *__kmpc_get_dynamic_shared(void);
 
 static void fill_and_sum(void) {
   int *block = llvm_omp_target_dynamic_shared_alloc();
-  CHECK(block && block == llvm_omp_get_dynamic_shared());
+  ON_DEVICE(CHECK(block == llvm_omp_get_dynamic_shared() && block == __kmpc_get_dynamic_shared());)
   int team = omp_get_team_num(), sum = 0;
 #pragma omp parallel
   {

@@ -23,15 +23,10 @@ void __kmpc_push_num_teams(void *, int, int, int);
 void __kmpc_push_proc_bind(void *, int, int);
 char __kmpc_is_spmd_exec_mode(void);
 short __kmpc_parallel_level(void *, int);
+int __kmpc_cancel_barrier(void *, int);
+void __kmpc_omp_wait_deps(void *, int, int, void *, int, void *);
 int memcmp(const void *, const void *, size_t);
 #pragma omp end declare target
-
-#ifdef __x86_64__
-// The host versions of the regions below are never run, but they must link.
-#define ON_DEVICE(...)
-#else
-#define ON_DEVICE(...) __VA_ARGS__
-#endif
 
 static void loops(int n, int team_chunk, int thread_chunk) {
   int hits[3][N] = {{0}};
@@ -80,8 +75,13 @@ int main(void) {
 #pragma omp parallel num_threads(2)
     CHECK_EQ(omp_get_num_threads(), 2);
   }
-#pragma omp target parallel num_threads(2)
+  int arrived = 0;
+#pragma omp target parallel num_threads(70) map(arrived)
   {
+#pragma omp task
+    add(&arrived, 1);
+    ON_DEVICE(__kmpc_omp_wait_deps(NULL, 0, 0, NULL, 0, NULL); CHECK_EQ(__kmpc_cancel_barrier(NULL, 0), 0);)
+    CHECK_EQ(peek(&arrived), 70);
     ON_DEVICE(CHECK_EQ(__kmpc_is_spmd_exec_mode(), 1); CHECK_EQ(__kmpc_parallel_level(NULL, 0), 1);)
   }
   return report();

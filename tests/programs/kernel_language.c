@@ -11,10 +11,11 @@ uint64_t __kmpc_warp_active_thread_mask(void);
 void __kmpc_syncwarp(uint64_t);
 
 static void warp_operations(int thread) {
-  const int width = __kmpc_get_warp_size(), lane = thread % width;
+  int width = 1;
+  ON_DEVICE(width = __kmpc_get_warp_size();)
+  const int lane = thread % width;
   const uint64_t all = ~0UL >> (64 - width);
-  __kmpc_syncwarp(all);
-  CHECK(__kmpc_warp_active_thread_mask() >> lane & 1);
+  ON_DEVICE(__kmpc_syncwarp(all); CHECK(__kmpc_warp_active_thread_mask() >> lane & 1);)
   CHECK_EQ(ompx_ballot_sync(all, lane % 2), all & 0xaaaaaaaaaaaaaaaa);
   // A lane whose source lies outside its segment keeps its own value.
   const int source = lane + 3 < width ? lane + 3 : lane, near = lane % 8 < 6 ? lane + 2 : lane;

@@ -40,7 +40,7 @@ static void default_schedules(int trips, int teams) {
 
   last = -1;
 #pragma omp target teams distribute parallel for num_teams(teams) thread_limit(33) map(hits, last) lastprivate(last)
-  for (int i = 0; i < trips; i++) add(&hits[last = i], 1);
+  for (long i = 0; i < trips; i++) add(&hits[last = i], 1);
   check_hits("combined", trips, last);
 
   last = -1;

@@ -40,7 +40,7 @@ static void other_forms(shared *s) {
   for (int i = 0; i < 7; i++)
     for (int j = 0; j < 11; j++) add(&s->hits[i * 11 + j], 1);
 #pragma omp for
-  for (int i = 0; i < 77; i++) add(&s->hits[i], 1);
+  for (long i = 0; i < 77; i++) add(&s->hits[i], 1);
   CHECK_TALLY(s->hits, 77, 3);
 
 #pragma omp sections lastprivate(last)

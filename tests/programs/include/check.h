@@ -9,6 +9,13 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 
+// For calls that only the device's runtime has: the host's version of a region must link too.
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+#define ON_DEVICE(...) __VA_ARGS__
+#else
+#define ON_DEVICE(...)
+#endif
+
 struct failure {
   int count, line;
   long got, want;
