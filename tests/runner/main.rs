@@ -10,6 +10,8 @@
 mod bundle;
 mod case;
 mod program;
+#[path = "../tools/mod.rs"]
+mod tools;
 mod variant;
 
 use std::path::{Path, PathBuf};

@@ -4,13 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use devicertl_toolchain::{Arch, Llvm};
+use anyhow::{Result, ensure};
+use devicertl_toolchain::Arch;
 
 use crate::case::Case;
 use crate::program::{FOLDER, Language, Program};
-
-const DEVICERTL: &str = env!("CARGO_BIN_EXE_devicertl");
+use crate::tools::{DEVICERTL, output_of, plain_clang};
 
 /// Every image that is linked with this runtime has this symbol.
 const MARKER: &[u8] = b"__devicertl_version";
@@ -64,8 +63,8 @@ impl Variant {
         let executable = folder.join(&name);
         let mut compiler = match self.driver {
             Driver::Command => self.command(program),
-            Driver::Clang => self.clang(program, folder, "-fno-offload-lto")?,
-            Driver::ClangLto => self.clang(program, folder, "-foffload-lto")?,
+            Driver::Clang => self.clang(program, folder, false)?,
+            Driver::ClangLto => self.clang(program, folder, true)?,
         };
         compiler
             .current_dir(FOLDER)
@@ -73,7 +72,7 @@ impl Variant {
             .args(&program.compiler_args)
             .args(["-Iinclude", "-lm", "-fuse-ld=lld", "-o"])
             .arg(&executable);
-        stdout_of(&mut compiler)?;
+        output_of(&mut compiler)?;
         let image = fs::read(&executable)?;
         ensure!(
             image.windows(MARKER.len()).any(|bytes| bytes == MARKER),
@@ -100,24 +99,13 @@ impl Variant {
         command
     }
 
-    fn clang(&self, program: &Program, folder: &Path, lto: &str) -> Result<Command> {
-        let arch = self.arch.to_string();
-        let flags = stdout_of(Command::new(DEVICERTL).args(["flags", "--arch", &arch]))?;
-        let response_file = folder.join("flags");
-        fs::write(&response_file, flags)?;
+    fn clang(&self, program: &Program, folder: &Path, lto: bool) -> Result<Command> {
         let tool = match program.language {
             Language::Cxx => "clang++",
             _ => "clang",
         };
-        let mut clang = Command::new(Llvm::find()?.tool(tool)?);
-        clang.arg(format!("@{}", response_file.display())).arg(lto);
-        Ok(clang)
+        let mut flags = Command::new(DEVICERTL);
+        flags.args(["flags", "--arch", &self.arch.to_string()]);
+        plain_clang(tool, &mut flags, lto, folder)
     }
-}
-
-fn stdout_of(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output().with_context(|| format!("{command:?}"))?;
-    let errors = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{command:?} failed\n{errors}");
-    Ok(output.stdout)
 }

@@ -41,6 +41,17 @@ static void in_generic_kernel(struct slot *slots, int threads) {
   }
 }
 
+// critical keeps it generic; with optimisation, openmp-opt's state machine replaces the runtime's.
+static void in_rewritten_generic_kernel(struct slot *slots, int threads) {
+#pragma omp target teams num_teams(TEAMS) thread_limit(128) map(slots[0 : TEAMS])
+  {
+#pragma omp critical(opening)
+    slots[omp_get_team_num()].opened = 1;
+#pragma omp parallel num_threads(threads)
+    take_part(&slots[omp_get_team_num()]);
+  }
+}
+
 // Generic as compiled; with optimisation, openmp-opt guards the store and makes the kernel SPMD.
 static void in_converted_kernel(struct slot *slots, int threads) {
 #pragma omp target teams num_teams(TEAMS) thread_limit(128) map(slots[0 : TEAMS])
@@ -83,6 +94,7 @@ int main(void) {
     RUN(in_spmd_kernel, sizes[i]);
     RUN(in_part_of_spmd_kernel, sizes[i]);
     RUN(in_generic_kernel, sizes[i]);
+    RUN(in_rewritten_generic_kernel, sizes[i]);
     RUN(in_converted_kernel, sizes[i]);
   }
   RUN(outside_any_region, 64);
