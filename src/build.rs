@@ -77,6 +77,18 @@ impl Build {
             .filter(|&vendor| self.archs.iter().any(|arch| arch.vendor() == vendor))
     }
 
+    /// The vendor's runtime, as an archive for the device link.
+    pub fn archive(&self, vendor: Vendor) -> Result<PathBuf> {
+        self.libraries.archive(vendor, self.options.debug)
+    }
+
+    /// The folder that holds [`Self::archive`].
+    pub fn archive_folder(&self, vendor: Vendor) -> Result<PathBuf> {
+        let mut folder = self.archive(vendor)?;
+        folder.pop();
+        Ok(folder)
+    }
+
     /// The optimisation pass, unless it is switched off.
     pub fn pass(&self) -> Option<PathBuf> {
         self.libraries.pass().filter(|_| !self.options.no_pass)

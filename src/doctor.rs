@@ -110,7 +110,7 @@ fn libomp(llvm: &Llvm) -> Result<String> {
     ensure!(
         libomp_is_current(&own),
         "{} is older than the compiler, and `nowait` reductions can hang with it. Install LLVM \
-         {LLVM_MAJOR}'s libomp, or run devicertl's scripts/setup, which puts one in the tools prefix",
+         {LLVM_MAJOR}'s libomp, or run `devicertl setup`, which puts one in the tools prefix",
         shown(own)
     );
     Ok(shown(own))

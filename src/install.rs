@@ -24,6 +24,8 @@ const CMAKE_PACKAGE: &str = include_str!("../packaging/devicertl-config.cmake");
 /// Flags that hold wherever the folder is moved to. clang must find the vendors' tools itself.
 const PORTABLE_FLAGS: &str = "\
 -fopenmp -foffload-lto
+-Xarch_nvptx64 --for-linker=<CFGDIR>/libompdevice.a
+-Xarch_amdgcn --for-linker=<CFGDIR>/amdgcn-amd-amdhsa/libompdevice.a
 -Xoffload-linker-nvptx64-nvidia-cuda -L<CFGDIR>
 -Xoffload-linker-amdgcn-amd-amdhsa -L<CFGDIR>/amdgcn-amd-amdhsa
 ";

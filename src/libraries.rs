@@ -55,15 +55,13 @@ impl Libraries {
         Ok(path)
     }
 
-    /// The folder that holds the vendor's `libompdevice.a`.
-    pub fn archive_folder(&self, vendor: Vendor, debug: bool) -> Result<PathBuf> {
+    /// The vendor's `libompdevice.a`.
+    pub fn archive(&self, vendor: Vendor, debug: bool) -> Result<PathBuf> {
         let mut archive = PathBuf::from(if debug { "debug" } else { "" });
         if vendor == Vendor::Amd {
             archive.push(vendor.triple());
         }
-        let mut folder = self.path(archive.join("libompdevice.a"))?;
-        folder.pop();
-        Ok(folder)
+        self.path(archive.join("libompdevice.a"))
     }
 
     /// The optimisation pass. A folder that holds only another runtime's libraries has none.

@@ -7,7 +7,9 @@ mod flags;
 mod install;
 mod libraries;
 mod options;
+mod progress;
 mod run;
+mod setup;
 mod store;
 mod virtual_gpu;
 
@@ -22,11 +24,11 @@ use compiler::{Language, virtual_link};
 
 const EXAMPLES: &str = "\
 Examples:
-  devicertl run app.c                            build and run, on a GPU or the virtual GPU
-  devicertl cc --arch sm_90,gfx90a -O2 app.c     one program for NVIDIA and AMD
-  make CC='devicertl cc --arch sm_90'            an existing project
-  clang-22 $(devicertl flags --arch sm_90) app.c an unmodified clang
-  devicertl doctor                               what is missing, and the fix";
+  devicertl run app.c                               build and run, on a GPU or the virtual GPU
+  devicertl cc --arch sm_90,gfx90a -O2 app.c        one program for NVIDIA and AMD
+  make CC='devicertl cc --arch sm_90'               an existing project
+  clang-22 $(devicertl flags --arch sm_90) app.c    an unmodified clang
+  devicertl doctor                                  what is missing, and the fix";
 
 /// Build and run OpenMP offload programs on a GPU device runtime written in Rust.
 #[derive(Parser)]
@@ -53,6 +55,9 @@ enum Command {
     Install(install::Install),
     /// Check the compiler, the tools and the driver, and say how to fix what is missing
     Doctor,
+    /// Install what doctor finds missing, on Debian or Ubuntu (uses apt, and sudo if need be)
+    #[command(after_help = setup::DETAILS)]
+    Setup,
     /// Print a script that completes devicertl's arguments in a shell
     #[command(after_help = "Example:\n  source <(devicertl completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -80,6 +85,7 @@ fn execute() -> anyhow::Result<ExitCode> {
         Command::Flags(flags) => flags.execute(),
         Command::Install(install) => install.execute(),
         Command::Doctor => doctor::execute(),
+        Command::Setup => setup::execute(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "devicertl", &mut script);

@@ -20,10 +20,17 @@ pub fn for_clang(build: &Build, links: bool) -> Result<Vec<OsString>> {
     if build.vendors().any(|vendor| vendor == Vendor::Nvidia) {
         args.push(joined("--cuda-path=", maths::cuda_folder(build)?));
         // Unused, unless a user of `devicertl flags` switches LTO off.
-        let folder = build
-            .libraries
-            .archive_folder(Vendor::Nvidia, build.options.debug)?;
-        args.push(joined("--libomptarget-nvptx-bc-path=", folder));
+        args.push(joined(
+            "--libomptarget-nvptx-bc-path=",
+            build.archive_folder(Vendor::Nvidia)?,
+        ));
+    }
+    for vendor in build.vendors().filter(|_| links) {
+        // clang searches its own folders before any -L, and they may hold another runtime. This is
+        // the one spelling that puts an archive ahead of clang's `-lompdevice`.
+        let (processor, _) = vendor.triple().split_once('-').unwrap_or_default();
+        args.push(format!("-Xarch_{processor}").into());
+        args.push(joined("--for-linker=", build.archive(vendor)?));
     }
     if build.virtual_gpu().is_some() {
         // The virtual GPU's reports name source lines.
@@ -70,10 +77,10 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
     let mut args = Vec::new();
     for vendor in build.vendors() {
         let to_linker = OsString::from(format!("-Xoffload-linker-{}", vendor.triple()));
-        let folder = build
-            .libraries
-            .archive_folder(vendor, build.options.debug)?;
-        args.extend([to_linker.clone(), joined("-L", folder)]);
+        args.extend([
+            to_linker.clone(),
+            joined("-L", build.archive_folder(vendor)?),
+        ]);
         if build.options.heap_size.is_some() {
             bail!("this build of devicertl cannot set the heap's size");
         }

@@ -1,7 +1,6 @@
 //! Reads a compiler's command line: takes out devicertl's options, and sees what the rest asks for.
 
 use std::ffi::{OsStr, OsString};
-
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
@@ -95,7 +94,7 @@ pub struct CommandLine {
     /// devicertl's own options.
     own: Vec<OsString>,
     offload_archs: Vec<String>,
-    inputs: Vec<PathBuf>,
+    has_input: bool,
     stops_early: bool,
     target_debug: bool,
     debug_info: bool,
@@ -115,10 +114,10 @@ impl CommandLine {
         {
             line.args = unexpanded.args;
         }
-        line.goal = match (line.inputs.is_empty(), line.stops_early) {
-            (true, _) => Goal::Query,
-            (false, true) => Goal::Compile,
-            (false, false) => Goal::Link,
+        line.goal = match (line.has_input, line.stops_early) {
+            (false, _) => Goal::Query,
+            (true, true) => Goal::Compile,
+            (true, false) => Goal::Link,
         };
         Ok(line)
     }
@@ -131,6 +130,7 @@ impl CommandLine {
                 Some((name, value)) => (name, Some(value)),
                 None => (&*text, None),
             };
+            self.has_input |= is_input(&text);
             match (name, value) {
                 ("--arch" | "--heap-size", None) => {
                     self.own.push(arg);
@@ -168,7 +168,7 @@ impl CommandLine {
                     self.args.extend([arg, value]);
                     continue;
                 }
-                _ if text == "-" || !text.starts_with('-') => self.inputs.push(arg.clone().into()),
+
                 _ => {}
             }
             self.args.push(arg);
@@ -213,6 +213,12 @@ impl CommandLine {
         build.cuda_path.clone_from(&self.cuda_path);
         Ok(build)
     }
+}
+
+/// A file, or a flag that may name one to the linker: a link can consist of libraries alone.
+fn is_input(arg: &str) -> bool {
+    let for_linker = ["-l", "-Wl,", "-Xlinker"];
+    arg == "-" || !arg.starts_with('-') || for_linker.iter().any(|flag| arg.starts_with(flag))
 }
 
 fn asks_for_debug_info(flag: &str) -> bool {

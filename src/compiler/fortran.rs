@@ -106,6 +106,11 @@ fn adapt_device_job(job: &mut Job, build: &Build) {
 
 fn adapt_link(job: &mut Job, build: &Build) -> Result<()> {
     job.args.insert(0, "--device-compiler=-flto=full".into());
+    for vendor in build.vendors() {
+        // Ahead of flang's `-lompdevice`, which may find another runtime in LLVM's own folders.
+        let flag = format!("--device-linker={}=", vendor.triple());
+        job.args.insert(0, joined(&flag, build.archive(vendor)?));
+    }
     if build.has_real(Vendor::Nvidia) {
         // `-g` would switch off the optimiser of `ptxas`.
         job.args

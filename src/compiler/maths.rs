@@ -16,7 +16,7 @@ use crate::store;
 
 /// What to tell a user who has no ROCm bitcode.
 pub const NO_AMD_MATHS: &str = "maths such as `sin` on AMD GPUs needs AMD's device libraries (6.1 or \
-    later). Install them with devicertl's scripts/setup, or set ROCM_PATH";
+    later). Install them with `devicertl setup`, or set ROCM_PATH";
 
 /// The CUDA tools for a real NVIDIA GPU.
 pub fn cuda(build: &Build) -> Result<Cuda> {

@@ -18,6 +18,7 @@ use anyhow::Result;
 use devicertl_toolchain::{Llvm, Vendor, rocm_bitcode};
 
 use crate::build::Build;
+use crate::progress;
 pub use command_line::CommandLine;
 use command_line::Goal;
 pub use job::{Failed, Job};
@@ -71,10 +72,10 @@ pub fn execute(language: Language, args: Vec<OsString>) -> Result<ExitCode> {
 /// Runs the compiler. If it fails, the error is a [`Failed`].
 pub fn compile(language: Language, build: &Build, line: &CommandLine) -> Result<()> {
     let driver = Command::new(language.compiler(&build.llvm)?);
-    let outcome = match language {
+    let outcome = progress::during("building", || match language {
         Language::Fortran => fortran::compile(driver, build, line),
         Language::C | Language::Cxx => compile_with_clang(driver, build, line),
-    };
+    });
     let link_failed = line.links() && outcome.as_ref().is_err_and(|error| error.is::<Failed>());
     if link_failed && build.has_real(Vendor::Amd) && rocm_bitcode().is_none() {
         eprintln!(

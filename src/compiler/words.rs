@@ -4,6 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 /// Deeper than any real nesting of response files.
@@ -59,7 +61,9 @@ fn expand(args: Vec<OsString>, depth: u32) -> Result<Vec<OsString>> {
     let mut expanded = Vec::new();
     for arg in args {
         let path = arg.as_bytes().strip_prefix(b"@").map(OsStr::from_bytes);
-        match path.and_then(|path| fs::read(path).ok()) {
+        // A pipe can be read only once, so it is left for the compiler.
+        let file = path.filter(|path| Path::new(path).is_file());
+        match file.and_then(|file| fs::read(file).ok()) {
             Some(text) => {
                 ensure!(
                     depth > 0,

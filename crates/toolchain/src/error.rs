@@ -11,13 +11,13 @@ use crate::{Arch, LLVM_MAJOR};
 pub enum Error {
     #[error(
         "clang {LLVM_MAJOR} was not found {place}. Install it (`apt install clang-{LLVM_MAJOR}`, \
-         or devicertl's scripts/setup), or set DEVICERTL_LLVM to the folder that holds its bin/clang"
+         or `devicertl setup`), or set DEVICERTL_LLVM to the folder that holds its bin/clang"
     )]
     NoClang { place: String },
 
     #[error(
         "{clang} is version {major}, and {}. Install clang {LLVM_MAJOR} (`apt install \
-         clang-{LLVM_MAJOR}`, or devicertl's scripts/setup), or set DEVICERTL_LLVM to the folder \
+         clang-{LLVM_MAJOR}`, or `devicertl setup`), or set DEVICERTL_LLVM to the folder \
          that holds its bin/clang",
         if *major < LLVM_MAJOR {
             format!("cannot read the runtime's LLVM {LLVM_MAJOR} bitcode")
@@ -27,21 +27,19 @@ pub enum Error {
     )]
     WrongClang { clang: PathBuf, major: u32 },
 
-    #[error(
-        "{path} is missing. Install it (`apt install {package}`, or devicertl's scripts/setup)"
-    )]
+    #[error("{path} is missing. Install it (`apt install {package}`, or `devicertl setup`)")]
     LlvmIncomplete { path: PathBuf, package: String },
 
     #[error(
         "NVIDIA GPUs need the CUDA tools (ptxas, nvlink and libdevice), and none were found. \
-         Install them with devicertl's scripts/setup, or set CUDA_PATH to a CUDA toolkit. \
+         Install them with `devicertl setup`, or set CUDA_PATH to a CUDA toolkit. \
          `--arch virtual32` needs none"
     )]
     NoCuda,
 
     #[error(
         "the CUDA tool {path} is missing. Install a whole CUDA toolkit there, set CUDA_PATH to \
-         one, or run devicertl's scripts/setup"
+         one, or run `devicertl setup`"
     )]
     CudaIncomplete { path: PathBuf },
 

@@ -23,16 +23,20 @@ impl Cuda {
             let ptxas = which::which("ptxas").ok()?.canonicalize().ok()?;
             Some(ptxas.parent()?.parent()?.to_owned())
         };
-        let mut incomplete = None;
-        for root in [
+        let places = [
             Some(tools_prefix().join("cuda")),
             on_path(),
             Some("/usr/local/cuda".into()),
-        ] {
-            match root.filter(|root| root.is_dir()).map(Self::at) {
-                Some(Ok(cuda)) => return Ok(cuda),
-                Some(Err(error)) => incomplete = incomplete.or(Some(error)),
-                None => {}
+        ];
+        Self::first_of(places.into_iter().flatten())
+    }
+
+    fn first_of(roots: impl IntoIterator<Item = PathBuf>) -> Result<Self, Error> {
+        let mut incomplete = None;
+        for root in roots.into_iter().filter(|root| root.is_dir()) {
+            match Self::at(root) {
+                Ok(cuda) => return Ok(cuda),
+                Err(error) => incomplete = incomplete.or(Some(error)),
             }
         }
         Err(incomplete.unwrap_or(Error::NoCuda))
@@ -71,4 +75,20 @@ pub fn rocm_bitcode() -> Option<PathBuf> {
     .map(|root| root.join("amdgcn/bitcode"))
     // ROCm before 6.1 lacks the code object version that clang 22 generates.
     .find(|folder| folder.join("oclc_abi_version_600.bc").is_file())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_machine_without_a_toolkit_is_told_how_to_get_one() {
+        let message = Cuda::first_of(["/no/such/cuda".into()])
+            .unwrap_err()
+            .to_string();
+        assert!(
+            message.contains("ptxas") && message.contains("`devicertl setup`"),
+            "{message}"
+        );
+    }
 }
