@@ -11,6 +11,13 @@ use devicertl_toolchain::{
 
 use crate::libraries::Libraries;
 
+pub const DETAILS: &str = "\
+`PROBLEM` marks what this machine needs and lacks, and makes the exit status 1. `absent` marks what
+only some builds need.
+
+Example:
+  devicertl doctor || devicertl setup";
+
 /// Prints one line for each check. Fails if something is missing that this machine needs.
 pub fn execute() -> Result<ExitCode> {
     let mut report = Report::default();

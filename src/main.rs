@@ -54,6 +54,7 @@ enum Command {
     /// Write the runtime's libraries to a folder, with packages for CMake and pkg-config
     Install(install::Install),
     /// Check the compiler, the tools and the driver, and say how to fix what is missing
+    #[command(after_help = doctor::DETAILS)]
     Doctor,
     /// Install what doctor finds missing, on Debian or Ubuntu (uses apt, and sudo if need be)
     #[command(after_help = setup::DETAILS)]
@@ -87,12 +88,20 @@ fn execute() -> anyhow::Result<ExitCode> {
         Command::Doctor => doctor::execute(),
         Command::Setup => setup::execute(),
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "devicertl", &mut script);
-            std::io::stdout().write_all(&script)?;
+            std::io::stdout().write_all(&completions(shell))?;
             Ok(ExitCode::SUCCESS)
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Vec<u8> {
+    let mut command = Cli::command();
+    for compiler in ["cc", "c++", "fc"] {
+        command = command.mut_subcommand(compiler, options::BuildOptions::augment_args);
+    }
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "devicertl", &mut script);
+    script
 }
 
 fn main() -> ExitCode {

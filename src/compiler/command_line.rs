@@ -11,8 +11,12 @@ use super::{Language, words};
 use crate::build::Build;
 use crate::options::BuildOptions;
 
-/// The compiler's flags whose value is the next argument, which is then no flag and no input.
+const OWN_SWITCHES: &[&str] = &["--debug", "--no-pass", "--help"];
+
+/// The flags whose value is the next argument, which is then no flag and no input.
 const TAKES_VALUE: &[&str] = &[
+    "--arch",
+    "--heap-size",
     "-o",
     "-x",
     "-D",
@@ -93,6 +97,8 @@ pub struct CommandLine {
     pub dry_run: bool,
     /// devicertl's own options.
     own: Vec<OsString>,
+    /// How many arguments do not go to the compiler.
+    taken_out: usize,
     offload_archs: Vec<String>,
     has_input: bool,
     stops_early: bool,
@@ -107,11 +113,8 @@ impl CommandLine {
         let mut line = Self::default();
         line.read(words::expand_response_files(args.clone())?)?;
         // Response files exist to keep a command short, so they stay unless they had to be edited.
-        let edited = line.own.len() + line.offload_archs.len();
         let mut unexpanded = Self::default();
-        if unexpanded.read(args).is_ok()
-            && unexpanded.own.len() + unexpanded.offload_archs.len() == edited
-        {
+        if unexpanded.read(args).is_ok() && unexpanded.taken_out == line.taken_out {
             line.args = unexpanded.args;
         }
         line.goal = match (line.has_input, line.stops_early) {
@@ -123,55 +126,65 @@ impl CommandLine {
     }
 
     fn read(&mut self, args: Vec<OsString>) -> Result<()> {
+        let given = args.len();
         let mut args = args.into_iter();
         while let Some(arg) = args.next() {
-            let text = arg.to_string_lossy();
-            let (name, value) = match text.split_once('=') {
-                Some((name, value)) => (name, Some(value)),
-                None => (&*text, None),
-            };
-            self.has_input |= is_input(&text);
-            match (name, value) {
-                ("--arch" | "--heap-size", None) => {
-                    self.own.push(arg);
-                    self.own.extend(args.next());
-                    continue;
-                }
-                ("--arch" | "--heap-size", Some(_))
-                | ("--debug" | "--no-pass" | "--help", None) => {
-                    self.own.push(arg);
-                    continue;
-                }
-                ("--offload-arch", Some(list)) => {
-                    self.offload_archs.push(list.into());
-                    continue;
-                }
-                ("-fno-offload-lto", None) => bail!(
-                    "-fno-offload-lto would give each file its own copy of the runtime, and \
-                     Fortran or multi-file device code could go wrong. Remove the flag"
-                ),
-                ("-fopenmp-target-debug", _) => self.target_debug = true,
-                ("--cuda-path", Some(_)) => {
-                    let path = &arg.as_bytes()[name.len() + 1..];
-                    self.cuda_path = Some(OsStr::from_bytes(path).into());
-                }
-                ("--cuda-noopt-device-debug", None) => self.full_device_debug_info = true,
-                ("-g0" | "-ggdb0", None) => self.debug_info = false,
-                _ if asks_for_debug_info(name) => self.debug_info = true,
-                ("-v", None) => self.verbose = true,
-                ("-###", None) => self.dry_run = true,
-                (_, None) if STOPS_EARLY.contains(&name) => self.stops_early = true,
-                (_, None) if TAKES_VALUE.contains(&name) || name.starts_with("-X") => {
-                    let value = args
-                        .next()
-                        .with_context(|| format!("{name} needs a value"))?;
-                    self.args.extend([arg, value]);
-                    continue;
-                }
-
-                _ => {}
+            let text = arg.to_string_lossy().into_owned();
+            let takes_value = TAKES_VALUE.contains(&&*text) || text.starts_with("-X");
+            let value =
+                takes_value.then(|| args.next().with_context(|| format!("{text} needs a value")));
+            let value = value.transpose()?;
+            let name = text.split('=').next().unwrap_or_default();
+            if ["--arch", "--heap-size"].contains(&name) || OWN_SWITCHES.contains(&&*text) {
+                self.own.extend([arg].into_iter().chain(value));
+            } else if !self.take_gpu_choice(&text, value.as_deref()) {
+                self.note(&arg)?;
+                self.args.extend([arg].into_iter().chain(value));
             }
-            self.args.push(arg);
+        }
+        self.taken_out = given - self.args.len();
+        Ok(())
+    }
+
+    /// Records the compiler's own ways to choose GPUs, which `--arch` must be able to replace.
+    fn take_gpu_choice(&mut self, flag: &str, value: Option<&OsStr>) -> bool {
+        let archs = match flag.split_once('=').unwrap_or((flag, "")) {
+            ("--offload-arch", archs) => Some(archs),
+            ("-Xopenmp-target", _) => {
+                value.and_then(|value| value.to_str()?.strip_prefix("-march="))
+            }
+            // The architectures imply the triples.
+            ("-fopenmp-targets" | "--offload-targets", triples) => {
+                let is_gpu =
+                    |triple: &str| triple.starts_with("nvptx") || triple.starts_with("amdgcn");
+                return triples.split(',').all(is_gpu);
+            }
+            _ => None,
+        };
+        self.offload_archs.extend(archs.map(str::to_owned));
+        archs.is_some()
+    }
+
+    /// Sees what an argument that goes to the compiler asks for.
+    fn note(&mut self, arg: &OsStr) -> Result<()> {
+        let text = &*arg.to_string_lossy();
+        match text {
+            "-fno-offload-lto" => bail!(
+                "-fno-offload-lto would give each file its own copy of the runtime, and \
+                 Fortran or multi-file device code could go wrong. Remove the flag"
+            ),
+            "--cuda-noopt-device-debug" => self.full_device_debug_info = true,
+            "-g0" | "-ggdb0" => self.debug_info = false,
+            "-v" => self.verbose = true,
+            "-###" => self.dry_run = true,
+            _ if text.starts_with("-fopenmp-target-debug") => self.target_debug = true,
+            _ if asks_for_debug_info(text) => self.debug_info = true,
+            _ if STOPS_EARLY.contains(&text) => self.stops_early = true,
+            _ if is_input(text) => self.has_input = true,
+            _ => {}
+        }
+        if let Some(path) = arg.as_bytes().strip_prefix(b"--cuda-path=") {
+            self.cuda_path = Some(OsStr::from_bytes(path).into());
         }
         Ok(())
     }
@@ -229,4 +242,44 @@ fn asks_for_debug_info(flag: &str) -> bool {
         kind,
         Some("" | "gdb" | "lldb" | "dwarf" | "dwarf-" | "mlt" | "line-tables-only")
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> CommandLine {
+        CommandLine::parse(line.split(' ').map(Into::into).collect()).unwrap()
+    }
+
+    #[test]
+    fn the_goal_follows_from_inputs_and_flags() {
+        for (line, goal) in [
+            ("--version", Goal::Query),
+            ("-print-file-name=libm.so -I include", Goal::Query),
+            ("-x c -E -", Goal::Compile),
+            ("a.c -o -c", Goal::Link),
+            ("a.o -Xlinker -E", Goal::Link),
+            ("-shared -Wl,--whole-archive,liba.a -o liba.so", Goal::Link),
+        ] {
+            assert_eq!(parse(line).goal, goal, "{line}");
+        }
+    }
+
+    #[test]
+    fn own_options_are_taken_out_unless_they_are_values() {
+        let line = parse("--arch sm_90 -Xlinker --debug --heap-size=1G a.c --no-pass");
+        assert_eq!(line.args, ["-Xlinker", "--debug", "a.c"]);
+        assert_eq!(line.own, ["--arch", "sm_90", "--heap-size=1G", "--no-pass"]);
+    }
+
+    #[test]
+    fn every_spelling_of_a_gpu_is_recognised() {
+        let line = parse(
+            "-fopenmp-targets=nvptx64,amdgcn-amd-amdhsa -Xopenmp-target=nvptx64 -march=sm_80 \
+             -march=native --offload-arch=gfx90a -Xopenmp-target -O1",
+        );
+        assert_eq!(line.offload_archs, ["sm_80", "gfx90a"]);
+        assert_eq!(line.args, ["-march=native", "-Xopenmp-target", "-O1"]);
+    }
 }
