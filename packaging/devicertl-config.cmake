@@ -2,7 +2,7 @@
 # a target's C and C++ sources for the GPU, with this runtime.
 #
 #   DEVICERTL_ARCH      GPUs to build for, as for `devicertl cc --arch`; a CMake list will do
-#   DEVICERTL_OPTIONS   further options of `devicertl flags`, such as --debug
+#   DEVICERTL_OPTIONS   further options of `devicertl flags`, such as --debug or --no-pass
 
 if(TARGET devicertl::devicertl)
   return()
@@ -10,7 +10,7 @@ endif()
 
 set(DEVICERTL_ARCH "$ENV{DEVICERTL_ARCH}" CACHE STRING
   "GPUs to build for (empty: this machine's, or else the virtual GPU)")
-set(DEVICERTL_OPTIONS "--pass" CACHE STRING "Further options of `devicertl flags`")
+set(DEVICERTL_OPTIONS "" CACHE STRING "Further options of `devicertl flags`")
 
 macro(_devicertl_fail reason)
   set(devicertl_FOUND FALSE)
@@ -40,7 +40,7 @@ endif()
 get_filename_component(_devicertl_libraries "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 execute_process(
   COMMAND "${CMAKE_COMMAND}" -E env "DEVICERTL_LIBRARIES=${_devicertl_libraries}"
-    "${DEVICERTL_COMMAND}" flags ${_devicertl_arch} ${DEVICERTL_OPTIONS}
+    "${DEVICERTL_COMMAND}" flags --pass ${_devicertl_arch} ${DEVICERTL_OPTIONS}
   RESULT_VARIABLE _devicertl_failed
   OUTPUT_VARIABLE _devicertl_flags
   ERROR_VARIABLE _devicertl_message

@@ -19,16 +19,22 @@ Examples:
   PKG_CONFIG_PATH=~/devicertl/pkgconfig pkg-config --cflags --libs devicertl
   CC=clang-22 cmake -B build -DCMAKE_PREFIX_PATH=~/devicertl -DDEVICERTL_ARCH=sm_90";
 
-const CMAKE_PACKAGE: &str = include_str!("../packaging/devicertl-config.cmake");
+const PORTABLE_FLAGS: &str = include_str!("../packaging/devicertl.cfg");
 
-/// Flags that hold wherever the folder is moved to. clang must find the vendors' tools itself.
-const PORTABLE_FLAGS: &str = "\
--fopenmp -foffload-lto
--Xarch_nvptx64 --for-linker=<CFGDIR>/libompdevice.a
--Xarch_amdgcn --for-linker=<CFGDIR>/amdgcn-amd-amdhsa/libompdevice.a
--Xoffload-linker-nvptx64-nvidia-cuda -L<CFGDIR>
--Xoffload-linker-amdgcn-amd-amdhsa -L<CFGDIR>/amdgcn-amd-amdhsa
-";
+const TEMPLATES: [(&str, &str); 3] = [
+    (
+        "pkgconfig/devicertl.pc",
+        include_str!("../packaging/devicertl.pc"),
+    ),
+    (
+        "cmake/devicertl-config.cmake",
+        include_str!("../packaging/devicertl-config.cmake"),
+    ),
+    (
+        "cmake/devicertl-config-version.cmake",
+        include_str!("../packaging/devicertl-config-version.cmake"),
+    ),
+];
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -62,32 +68,17 @@ impl Install {
                 build.libraries = libraries;
                 (flags::line(build)?, "")
             }
-            None => (PORTABLE_FLAGS.into(), " --offload-arch=${arch}"),
+            None => (PORTABLE_FLAGS.into(), "--offload-arch=${arch}"),
         };
         write_file(&root.join("devicertl.cfg"), &config)?;
-        write_file(
-            &root.join("pkgconfig/devicertl.pc"),
-            pkg_config(arch_flag).as_bytes(),
-        )?;
-        write_file(
-            &root.join("cmake/devicertl-config.cmake"),
-            CMAKE_PACKAGE.as_bytes(),
-        )?;
+        for (name, template) in TEMPLATES {
+            let text = template.replace("@VERSION@", env!("CARGO_PKG_VERSION"));
+            write_file(
+                &root.join(name),
+                text.replace("@ARCH@", arch_flag).as_bytes(),
+            )?;
+        }
         eprintln!("devicertl: installed in {}", root.display());
         Ok(ExitCode::SUCCESS)
     }
-}
-
-/// pkg-config reorders and merges flags, so they stay in clang's configuration file.
-fn pkg_config(arch_flag: &str) -> String {
-    format!(
-        "libdir=${{pcfiledir}}/..\n\
-         arch=native\n\n\
-         Name: devicertl\n\
-         Description: OpenMP device runtime for NVIDIA and AMD GPUs (for clang 22)\n\
-         Version: {}\n\
-         Cflags: --config=${{libdir}}/devicertl.cfg{arch_flag}\n\
-         Libs: --config=${{libdir}}/devicertl.cfg{arch_flag}\n",
-        env!("CARGO_PKG_VERSION")
-    )
 }
