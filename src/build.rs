@@ -20,13 +20,15 @@ pub struct Build {
     pub libraries: Libraries,
     /// The user's own `--cuda-path`.
     pub cuda_path: Option<PathBuf>,
+    /// The user's own `--rocm-path`.
+    pub rocm_path: Option<PathBuf>,
     scratch: OnceCell<TempDir>,
 }
 
 impl Build {
     /// Finds the compiler and the libraries, and settles the architectures.
     pub fn new(options: BuildOptions) -> Result<Self> {
-        let named = options.arch.as_deref().map(Arch::parse_list).transpose()?;
+        let named = options.arch().map(Arch::parse_list).transpose()?;
         let llvm = Llvm::find()?;
         let mut archs = named.unwrap_or_else(|| installed_gpus(&llvm));
         if archs.is_empty() {
@@ -38,6 +40,7 @@ impl Build {
             llvm,
             libraries: Libraries::locate()?,
             cuda_path: None,
+            rocm_path: None,
             scratch: OnceCell::new(),
         })
     }
@@ -52,7 +55,7 @@ impl Build {
 
     /// Whether the build is for the virtual GPU only because no real one was found.
     pub fn fell_back(&self) -> bool {
-        self.options.arch.is_none() && self.virtual_gpu().is_some()
+        self.options.arch().is_none() && self.virtual_gpu().is_some()
     }
 
     /// Says so if the build is for the virtual GPU without the user having asked.

@@ -23,6 +23,13 @@ pub struct BuildOptions {
     pub no_pass: bool,
 }
 
+impl BuildOptions {
+    /// The architectures that were named. As with other variables, an empty one counts as unset.
+    pub fn arch(&self) -> Option<&str> {
+        self.arch.as_deref().filter(|list| !list.is_empty())
+    }
+}
+
 fn parse_size(text: &str) -> Result<u64, String> {
     parse_size::Config::new()
         .with_binary()

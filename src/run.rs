@@ -60,8 +60,8 @@ impl Run {
     pub fn execute(self) -> Result<ExitCode> {
         let language = self.language()?;
         let mut options = self.options.clone();
-        if self.seed.is_some() {
-            options.arch.get_or_insert_with(|| "virtual32".into());
+        if self.seed.is_some() && options.arch().is_none() {
+            options.arch = Some("virtual32".into());
         }
         let mut line = CommandLine::parse(self.compiler_arguments(language))?;
         let build = line.build(options)?;

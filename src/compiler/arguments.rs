@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use anyhow::{Result, bail};
-use devicertl_toolchain::{Vendor, newer_libomp};
+use devicertl_toolchain::{Arch, Vendor, newer_libomp};
 
 use super::{maths, virtual_link};
 use crate::build::{Build, joined};
@@ -86,6 +86,11 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
         }
         if vendor == Vendor::Amd {
             build.llvm.tool("ld.lld")?;
+        }
+    }
+    for arch in &build.archs {
+        if let Arch::Nvidia(name) = arch {
+            maths::cuda(build)?.check_knows(name)?;
         }
     }
     if let Some(gpu) = build.virtual_gpu() {

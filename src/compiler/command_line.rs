@@ -101,11 +101,13 @@ pub struct CommandLine {
     taken_out: usize,
     offload_archs: Vec<String>,
     has_input: bool,
+    asks_linker: bool,
     stops_early: bool,
     target_debug: bool,
     debug_info: bool,
     full_device_debug_info: bool,
     cuda_path: Option<PathBuf>,
+    rocm_path: Option<PathBuf>,
 }
 
 impl CommandLine {
@@ -117,7 +119,7 @@ impl CommandLine {
         if unexpanded.read(args).is_ok() && unexpanded.taken_out == line.taken_out {
             line.args = unexpanded.args;
         }
-        line.goal = match (line.has_input, line.stops_early) {
+        line.goal = match (line.has_input && !line.asks_linker, line.stops_early) {
             (false, _) => Goal::Query,
             (true, true) => Goal::Compile,
             (true, false) => Goal::Link,
@@ -137,8 +139,12 @@ impl CommandLine {
             let name = text.split('=').next().unwrap_or_default();
             if ["--arch", "--heap-size"].contains(&name) || OWN_SWITCHES.contains(&&*text) {
                 self.own.extend([arg].into_iter().chain(value));
+            } else if let Some(path) = arg.as_bytes().strip_prefix(b"--cuda-path=") {
+                self.cuda_path = Some(OsStr::from_bytes(path).into());
+            } else if let Some(path) = arg.as_bytes().strip_prefix(b"--rocm-path=") {
+                self.rocm_path = Some(OsStr::from_bytes(path).into());
             } else if !self.take_gpu_choice(&text, value.as_deref()) {
-                self.note(&arg)?;
+                self.note(&text)?;
                 self.args.extend([arg].into_iter().chain(value));
             }
         }
@@ -166,8 +172,7 @@ impl CommandLine {
     }
 
     /// Sees what an argument that goes to the compiler asks for.
-    fn note(&mut self, arg: &OsStr) -> Result<()> {
-        let text = &*arg.to_string_lossy();
+    fn note(&mut self, text: &str) -> Result<()> {
         match text {
             "-fno-offload-lto" => bail!(
                 "-fno-offload-lto would give each file its own copy of the runtime, and \
@@ -175,6 +180,8 @@ impl CommandLine {
             ),
             "--cuda-noopt-device-debug" => self.full_device_debug_info = true,
             "-g0" | "-ggdb0" => self.debug_info = false,
+            // Build systems ask this way which linker the host has.
+            "-Wl,--version" => self.asks_linker = true,
             "-v" => self.verbose = true,
             "-###" => self.dry_run = true,
             _ if text.starts_with("-fopenmp-target-debug") => self.target_debug = true,
@@ -183,9 +190,7 @@ impl CommandLine {
             _ if is_input(text) => self.has_input = true,
             _ => {}
         }
-        if let Some(path) = arg.as_bytes().strip_prefix(b"--cuda-path=") {
-            self.cuda_path = Some(OsStr::from_bytes(path).into());
-        }
+
         Ok(())
     }
 
@@ -218,12 +223,13 @@ impl CommandLine {
     /// The build that `options` and the compiler's own offloading flags describe.
     pub fn build(&self, mut options: BuildOptions) -> Result<Build> {
         // `--arch` overrides a project's `--offload-arch`, so that it can be tried on another GPU.
-        if options.arch.is_none() && !self.offload_archs.is_empty() {
+        if options.arch().is_none() && !self.offload_archs.is_empty() {
             options.arch = Some(self.offload_archs.join(","));
         }
         options.debug |= self.target_debug;
         let mut build = Build::new(options)?;
         build.cuda_path.clone_from(&self.cuda_path);
+        build.rocm_path.clone_from(&self.rocm_path);
         Ok(build)
     }
 }
@@ -257,6 +263,7 @@ mod tests {
         for (line, goal) in [
             ("--version", Goal::Query),
             ("-print-file-name=libm.so -I include", Goal::Query),
+            ("-Wl,--version -Wl,-z,relro", Goal::Query),
             ("-x c -E -", Goal::Compile),
             ("a.c -o -c", Goal::Link),
             ("a.o -Xlinker -E", Goal::Link),

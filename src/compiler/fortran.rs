@@ -58,6 +58,15 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
 
 /// Removes each call of `ptxas`, and has the job before it write bitcode in the object's place.
 fn stop_at_bitcode(jobs: &mut Vec<Job>) -> Result<()> {
+    // With neither step, the user has asked for the device's assembly itself.
+    if jobs
+        .iter()
+        .any(|job| job.is("ptxas") || job.is("llvm-offload-binary"))
+    {
+        for job in jobs.iter_mut().filter(|job| is_for_nvidia(job)) {
+            replace(job, "-S", "-emit-llvm-bc");
+        }
+    }
     while let Some(index) = jobs.iter().position(|job| job.is("ptxas")) {
         let assemble = jobs.remove(index);
         let object = assemble.value_of("--output-file");
@@ -65,7 +74,6 @@ fn stop_at_bitcode(jobs: &mut Vec<Job>) -> Result<()> {
         for job in jobs.iter_mut().filter(|job| is_for_nvidia(job)) {
             if let Some(ptx) = job.value_of("-o").filter(|ptx| assemble.has(ptx)) {
                 replace(job, ptx.to_owned(), object);
-                replace(job, "-S", "-emit-llvm-bc");
             }
         }
     }

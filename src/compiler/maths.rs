@@ -37,9 +37,17 @@ pub fn cuda_folder(build: &Build) -> Result<PathBuf> {
     })
 }
 
+/// AMD's device libraries, for a real AMD GPU.
+pub fn rocm(build: &Build) -> Option<PathBuf> {
+    let named = build.rocm_path.as_ref();
+    named
+        .map(|root| root.join("amdgcn/bitcode"))
+        .or_else(rocm_bitcode)
+}
+
 /// The value of `--rocm-device-lib-path`.
 pub fn rocm_folder(build: &Build) -> Result<PathBuf> {
-    if let Some(folder) = rocm_bitcode().filter(|_| build.virtual_gpu().is_none()) {
+    if let Some(folder) = rocm(build).filter(|_| build.virtual_gpu().is_none()) {
         return Ok(folder);
     }
     store::folder(&format!("no-rocm-{LLVM_MAJOR}"), |root| {

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::Result;
-use devicertl_toolchain::{Llvm, Vendor, rocm_bitcode};
+use devicertl_toolchain::{Llvm, Vendor};
 
 use crate::build::Build;
 use crate::progress;
@@ -77,7 +77,7 @@ pub fn compile(language: Language, build: &Build, line: &CommandLine) -> Result<
         Language::C | Language::Cxx => compile_with_clang(driver, build, line),
     });
     let link_failed = line.links() && outcome.as_ref().is_err_and(|error| error.is::<Failed>());
-    if link_failed && build.has_real(Vendor::Amd) && rocm_bitcode().is_none() {
+    if link_failed && build.has_real(Vendor::Amd) && maths::rocm(build).is_none() {
         eprintln!(
             "devicertl: note: if an __ocml function is undefined: {NO_AMD_MATHS}, and recompile"
         );
@@ -91,6 +91,13 @@ fn compile_with_clang(mut clang: Command, build: &Build, line: &CommandLine) -> 
     let end_of_flags = line.args.iter().position(|arg| arg == "--");
     let (flags, files) = line.args.split_at(end_of_flags.unwrap_or(line.args.len()));
     clang.args(flags);
+    if flags
+        .iter()
+        .any(|flag| flag.as_encoded_bytes().starts_with(b"-fcf-protection"))
+    {
+        // Distributions' standard flags have it, and clang refuses it for a GPU.
+        clang.args(["-Xarch_device", "-fcf-protection=none"]);
+    }
     if build.has_real(Vendor::Nvidia) && line.wants_device_lines_only() {
         // Device code is generated at the link, where `ptxas` refuses to optimise any with debug
         // sections: `-g` objects would fail under a link line that has no `-g`.

@@ -44,6 +44,12 @@ pub enum Error {
     CudaIncomplete { path: PathBuf },
 
     #[error(
+        "{ptxas} does not know {arch}. Set CUDA_PATH to a toolkit that does: CUDA 12 has sm_70 and \
+         sm_72, and the newest GPUs need CUDA 13"
+    )]
+    CudaLacksArch { ptxas: PathBuf, arch: String },
+
+    #[error(
         "unknown architecture `{name}`. Give --arch one or more of these, separated by commas:\n  \
          this machine's GPUs: native\n  \
          no GPU needed: virtual32 virtual64 virtual32-amd\n  NVIDIA: {}\n  AMD: {}",

@@ -1,6 +1,7 @@
 //! What NVIDIA and AMD supply: the assembler, the linker and the maths libraries.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::{Error, path_from_env, tools_prefix};
 
@@ -48,6 +49,22 @@ impl Cuda {
         match parts.into_iter().find(|path| !path.is_file()) {
             Some(path) => Err(Error::CudaIncomplete { path }),
             None => Ok(Self { root }),
+        }
+    }
+
+    /// Checks that the assembler can generate code for an architecture such as `sm_70`.
+    pub fn check_knows(&self, arch: &str) -> Result<(), Error> {
+        let ptxas = self.root.join("bin/ptxas");
+        match Command::new(&ptxas)
+            .args(["--gpu-name", arch, "--version"])
+            .output()
+        {
+            Ok(output) if output.status.success() => Ok(()),
+            Ok(_) => Err(Error::CudaLacksArch {
+                ptxas,
+                arch: arch.into(),
+            }),
+            Err(_) => Err(Error::CudaIncomplete { path: ptxas }),
         }
     }
 
