@@ -1,12 +1,73 @@
 //! Linking programs for the virtual GPU.
 
-use anyhow::{Result, bail};
-use devicertl_toolchain::VirtualGpu;
+use std::fs;
+use std::path::Path;
 
-use crate::build::Build;
+use anyhow::{Context as _, Result, ensure};
+use devicertl_llvm::Context;
+use devicertl_retarget::{Model, retarget};
+use devicertl_toolchain::{Arch, VirtualGpu};
+
+use crate::build::{Build, joined};
 use crate::compiler::Job;
 
 /// Edits the `clang-linker-wrapper` job so that the program runs on the virtual GPU.
-pub fn adapt_link(gpu: VirtualGpu, _build: &Build, _link: &mut Job) -> Result<()> {
-    bail!("this build of devicertl cannot link for {}", gpu.name())
+pub fn adapt_link(gpu: VirtualGpu, build: &Build, link: &mut Job) -> Result<()> {
+    ensure!(
+        !link.has("-r") && !link.has("--relocatable"),
+        "a relocatable link (-r) cannot be made for the virtual GPU. Put the objects in a static library"
+    );
+    let driver = build.libraries.path("virtual/libcuda.so")?;
+    let Some(bitcode) = link_device_code(gpu, link, build.scratch()?)? else {
+        return Ok(());
+    };
+    devicertl_llvm::load(&build.llvm.library())?;
+    let module = Context::create().parse(&bitcode).context(
+        "device code for the virtual GPU must be bitcode. Compile every file with devicertl, \
+         and without -fno-offload-lto",
+    )?;
+    let model = match gpu {
+        VirtualGpu::Nvidia32 => Model::Nvidia32,
+        VirtualGpu::Amd64 => Model::Amd64,
+        VirtualGpu::Amd32 => Model::Amd32,
+    };
+    let image = build.scratch()?.join("virtual.img");
+    fs::write(&image, retarget(module, model)?)?;
+
+    // As a dependency, the stand-in is found before any real driver. If it is gone, the program
+    // fails to start, and does not quietly run on the host.
+    let folder = std::path::absolute(driver.with_file_name(""))?;
+    link.args.extend([
+        joined("--override-image=openmp=", image),
+        "--wrap=__tgt_register_lib".into(),
+        driver.into(),
+        "-rpath=$ORIGIN".into(),
+        joined("-rpath=", folder),
+    ]);
+    Ok(())
+}
+
+/// Runs the device half of the link, up to optimised bitcode. `None` if there is no device code.
+fn link_device_code(gpu: VirtualGpu, link: &Job, scratch: &Path) -> Result<Option<Vec<u8>>> {
+    let output = scratch.join("device.bc");
+    let mut job = link.clone();
+    job.args.extend([
+        "--device-linker=--lto-emit-llvm".into(),
+        joined(
+            &format!(
+                "--device-compiler={}=-o",
+                Arch::Virtual(gpu).vendor().triple()
+            ),
+            &output,
+        ),
+        "--emit-fatbin-only".into(),
+        joined("-o", scratch.join("device.bundle")),
+    ]);
+    job.args.push(match gpu {
+        // Without CUDA's tools to ask, clang would pick a PTX too old for the code.
+        VirtualGpu::Nvidia32 => "--device-compiler=--cuda-feature=+ptx88".into(),
+        _ => "--device-linker=-mllvm=-amdgpu-enable-lower-module-lds=false".into(),
+    });
+    job.run()?;
+    Ok(output.exists().then(|| fs::read(&output)).transpose()?)
 }

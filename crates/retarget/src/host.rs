@@ -1,0 +1,133 @@
+//! Makes GPU code acceptable to the host's back end, without changing what it means.
+
+use std::sync::Once;
+
+use devicertl_llvm::sys::target_machine::{LLVMCodeGenOptLevel, LLVMCodeModel, LLVMRelocMode};
+use devicertl_llvm::{Attribute, Linkage, Module, Opcode, Place, TargetMachine, Value, llvm};
+use devicertl_virtual_abi::Model;
+
+use crate::{Error, ir};
+
+const C_CONVENTION: u32 = 0;
+
+const TRIPLE: &std::ffi::CStr = c"x86_64-unknown-linux-gnu";
+
+/// The host's back end. It optimises unless the user asked for no optimisation of the `kernels`.
+pub fn machine(kernels: &[Value]) -> Result<TargetMachine, Error> {
+    let plain = TargetMachine::new(&TRIPLE.to_string_lossy(), "", "", false)?;
+    let level = match kernels
+        .iter()
+        .any(|kernel| kernel.has_attribute(Place::Function, "optnone"))
+    {
+        true => LLVMCodeGenOptLevel::LLVMCodeGenLevelNone,
+        false => LLVMCodeGenOptLevel::LLVMCodeGenLevelLess,
+    };
+    // With the medium code model, the device's variables may take more than 2 GiB.
+    Ok(TargetMachine(llvm!(
+        target_machine::LLVMCreateTargetMachine(
+            llvm!(target_machine::LLVMGetTargetMachineTarget(plain.0)),
+            TRIPLE.as_ptr(),
+            c"x86-64".as_ptr(),
+            c"".as_ptr(),
+            level,
+            LLVMRelocMode::LLVMRelocPIC,
+            LLVMCodeModel::LLVMCodeModelMedium
+        )
+    )))
+}
+
+/// Does what the GPU's back end would do first.
+pub fn finish_gpu_passes(module: &Module, model: Model) -> Result<(), Error> {
+    // Variadic calls must get the GPU's layout, which the callee's `va_arg` already has.
+    static LOWER_VARIADICS: Once = Once::new();
+    LOWER_VARIADICS.call_once(|| {
+        let options = [c"retarget", c"-expand-variadics-override=lowering"].map(|o| o.as_ptr());
+        llvm!(support::LLVMParseCommandLineOptions(
+            2,
+            options.as_ptr(),
+            c"".as_ptr()
+        ));
+    });
+    for function in module.functions() {
+        function.remove_attribute(Place::Function, "optnone");
+    }
+    // The lists keep code alive for passes that have already run.
+    for list in ["llvm.used", "llvm.compiler.used"] {
+        module.global(list).map(Value::erase);
+    }
+    if model.is_lockstep() {
+        // One return and one entry to each loop give lanes a place to meet.
+        module.run_passes(
+            "globaldce,expand-variadics,function(mergereturn,loop-simplify)",
+            None,
+        )?;
+    } else {
+        let machine = TargetMachine::new(&module.triple(), "sm_90", "+ptx78", false)?;
+        module.run_passes("globaldce,expand-variadics,nvvm-reflect", Some(&machine))?;
+    }
+    Ok(())
+}
+
+/// Moves the module to the host's target.
+pub fn adopt(module: &Module, machine: &TargetMachine) {
+    module.set_target(machine);
+    for function in module.functions() {
+        ir::set_convention(function, C_CONVENTION);
+        for name in ["target-cpu", "target-features", "tune-cpu"] {
+            function.remove_attribute(Place::Function, name);
+        }
+    }
+    for function in ir::definitions(module) {
+        // The simulator walks frame pointers to say where a lane is.
+        function.add_attribute(Place::Function, Attribute::Text("frame-pointer", "all"));
+        function.add_attribute(
+            Place::Function,
+            Attribute::Text("disable-tail-calls", "true"),
+        );
+        function.add_attribute(Place::Function, Attribute::Number("uwtable", 2));
+        // Only the simulator's own helpers are inlined from here on.
+        function.remove_attribute(Place::Function, "alwaysinline");
+        function
+            .instructions()
+            .into_iter()
+            .for_each(adopt_instruction);
+    }
+    for global in module.globals() {
+        // The host may copy into any variable that it can name.
+        if !matches!(
+            global.linkage(),
+            Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage
+        ) {
+            global.set_constant(false);
+        }
+    }
+}
+
+fn adopt_instruction(instruction: Value) {
+    match instruction.opcode() {
+        Some(Opcode::LLVMCall) => {
+            llvm!(core::LLVMSetInstructionCallConv(
+                instruction.0,
+                C_CONVENTION
+            ));
+            instruction.remove_attribute(Place::Function, "alwaysinline");
+        }
+        // Teams run on several cores, and the host treats any scope that it does not know as one
+        // thread. A team stays on one core, so its own fences may remain as they are.
+        Some(Opcode::LLVMFence) => {
+            let context = instruction.context();
+            let scope = llvm!(core::LLVMGetAtomicSyncScopeID(instruction.0));
+            let within_team = ["singlethread", "block", "workgroup", "wavefront"];
+            if !within_team
+                .iter()
+                .any(|name| context.sync_scope(name) == scope)
+            {
+                llvm!(core::LLVMSetAtomicSyncScopeID(
+                    instruction.0,
+                    context.sync_scope("")
+                ));
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,267 @@
+//! Puts the calls of the simulator into each function.
+//!
+//! Places are numbered in the order of [`Flow`], and a lane records the number of each call that it
+//! is in. So the simulator can tell which lanes of a wavefront are behind, and run those first.
+
+use std::collections::{HashMap, HashSet};
+use std::mem::offset_of;
+
+use devicertl_llvm::{Block, Module, Opcode, Type, Value, llvm};
+use devicertl_virtual_abi::{Model, Op, Registers, SMALL_FRAME_BYTES};
+
+use crate::accesses;
+use crate::flow::{Flow, Place};
+use crate::helpers::{Helpers, Site};
+use crate::intrinsics::{self, Meaning};
+use crate::ir::{self, Writer};
+
+/// Instruments every function of `module`.
+pub fn module(module: &Module, model: Model) {
+    let functions = ir::definitions(module);
+    let mut pass = Pass {
+        module,
+        lockstep: model.is_lockstep(),
+        turning_functions: turning_functions(&functions),
+        helpers: Helpers::define(module),
+        numbered: 0,
+    };
+    for function in functions {
+        pass.function(function);
+    }
+}
+
+/// Whether the order of lanes matters at `instruction` itself.
+fn is_turning_point(instruction: Value) -> bool {
+    is_simulated_turn(instruction)
+        || instruction.opcode() == Some(Opcode::LLVMFence)
+        || accesses::is_indirect_call(instruction)
+}
+
+fn is_simulated_turn(instruction: Value) -> bool {
+    let meaning = intrinsics::meaning(instruction);
+    matches!(meaning, Some(Meaning::Simulated(op, _)) if op.is_turning_point())
+        || accesses::polled(instruction).is_some()
+}
+
+/// Whether lanes take a turn anyway before `instructions` use memory.
+fn turn_comes_first<'a>(mut instructions: impl Iterator<Item = &'a Value>) -> bool {
+    let first = instructions.find(|&&instruction| accesses::uses_memory(instruction));
+    first.is_some_and(|&instruction| is_simulated_turn(instruction))
+}
+
+/// The functions that have a turning point, or call one that has.
+fn turning_functions(functions: &[Value]) -> HashSet<Value> {
+    let mut pending = functions.to_vec();
+    pending.retain(|function| function.instructions().into_iter().any(is_turning_point));
+    let mut found = HashSet::new();
+    while let Some(function) = pending.pop() {
+        if found.insert(function) {
+            pending.extend(function.calls().iter().map(|call| call.block().function()));
+        }
+    }
+    found
+}
+
+struct Pass<'a> {
+    module: &'a Module,
+    lockstep: bool,
+    turning_functions: HashSet<Value>,
+    helpers: Helpers,
+    /// The places numbered so far.
+    numbered: u64,
+}
+
+impl Pass<'_> {
+    fn next_site(&mut self, within: Site) -> Site {
+        self.numbered += 1;
+        let number = self.module.context().int(32).constant(self.numbered);
+        Site { number, ..within }
+    }
+
+    fn function(&mut self, function: Value) {
+        let blocks = function.blocks();
+        let index: HashMap<Block, usize> = blocks.iter().copied().zip(0..).collect();
+        let targets = |block: &Block| block.successors().iter().map(|to| index[to]).collect();
+        let flow = Flow::new(&blocks.iter().map(targets).collect::<Vec<_>>());
+        let mut bodies: Vec<_> = blocks.iter().map(|block| block.instructions()).collect();
+        for body in &mut bodies {
+            body.retain(|instruction| instruction.opcode() != Some(Opcode::LLVMPHI));
+        }
+        let turns = self.turns(&flow, &bodies);
+        let detours = flow.detours();
+        let frame = self.prologue(&mut bodies[0]);
+
+        let mut loop_starts = HashMap::new();
+        for (at, &place) in flow.order.iter().enumerate() {
+            let site = self.next_site(frame);
+            match place {
+                Place::Block(block) => {
+                    let body = &bodies[block];
+                    let writer = Writer::before(body[0]);
+                    if let Some(end) = flow.loop_end[block] {
+                        let number = writer.phi(site.number.type_of());
+                        loop_starts.insert(block, (number, site.number));
+                        self.start_iteration(&writer, Site { number, ..site }, turns[end]);
+                    } else if turns[detours[block].clone()].contains(&true) {
+                        self.meet(&writer, site, body);
+                    }
+                    self.block(frame, body);
+                }
+                // A lane that repeats a loop is ahead of all that are still in the iteration.
+                Place::LoopEnd(head) => {
+                    let (phi, start) = loop_starts[&head];
+                    for &from in &flow.predecessors[head] {
+                        let repeats = (flow.position[head]..at).contains(&flow.position[from]);
+                        ir::add_incoming(
+                            phi,
+                            if repeats { site.number } else { start },
+                            blocks[from],
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    /// For each place of `flow`, whether lanes in lockstep take a turn there.
+    fn turns(&self, flow: &Flow, bodies: &[Vec<Value>]) -> Vec<bool> {
+        let may_turn = |&instruction: &Value| {
+            let callee = instruction.callee();
+            is_turning_point(instruction)
+                || callee.is_some_and(|f| self.turning_functions.contains(&f))
+        };
+        let mut turns = Vec::new();
+        for &place in &flow.order {
+            turns.push(match place {
+                Place::Block(block) => self.lockstep && bodies[block].iter().any(may_turn),
+                Place::LoopEnd(head) => turns[flow.position[head]..].contains(&true),
+            });
+        }
+        turns
+    }
+
+    /// Finds the registers and checks the stack. Takes the variables out of `entry`.
+    fn prologue(&mut self, entry: &mut Vec<Value>) -> Site {
+        let is_fixed = |i: &mut Value| {
+            i.opcode() == Some(Opcode::LLVMAlloca) && i.operand(0).as_int().is_some()
+        };
+        let variables: Vec<_> = entry.extract_if(.., is_fixed).collect();
+        let sizes = variables
+            .iter()
+            .map(|&v| self.element_size(v) * v.operand(0).as_int().unwrap_or(0) as u64);
+        let bytes: u64 = sizes.sum();
+
+        let writer = Writer::before(entry[0]);
+        let is_small = bytes <= SMALL_FRAME_BYTES;
+        if is_small {
+            variables.iter().for_each(|&variable| writer.take(variable));
+        }
+        let global = [self.helpers.registers];
+        let registers = writer.call_named(
+            self.module,
+            "llvm.threadlocal.address.p0",
+            writer.pointer,
+            &global,
+        );
+        let entry = writer.load(writer.pointer, registers, offset_of!(Registers, path_end));
+        let site = self.next_site(Site {
+            registers,
+            entry,
+            number: entry,
+        });
+        self.helpers.check_stack(
+            &writer,
+            site,
+            writer.word.constant(if is_small { 0 } else { bytes }),
+        );
+        if !is_small {
+            // After the check they are no longer in the first block, so not part of the fixed frame.
+            variables.iter().for_each(|&variable| writer.take(variable));
+        }
+        site
+    }
+
+    fn element_size(&self, alloca: Value) -> u64 {
+        self.module
+            .size_of(Type(llvm!(core::LLVMGetAllocatedType(alloca.0))))
+    }
+
+    fn start_iteration(&self, writer: &Writer, site: Site, has_turns: bool) {
+        if has_turns {
+            self.helpers.simulate(writer, site, Op::Turn, &[]);
+        } else {
+            self.helpers.spend_fuel(writer, site);
+        }
+    }
+
+    /// Holds lanes in lockstep back until those behind them have caught up.
+    fn meet(&self, writer: &Writer, site: Site, following: &[Value]) {
+        if self.lockstep && !turn_comes_first(following.iter()) {
+            self.helpers.simulate(writer, site, Op::Turn, &[]);
+        }
+    }
+
+    fn block(&mut self, frame: Site, body: &[Value]) {
+        // Whether memory was used since the last turn.
+        let mut used_memory = true;
+        for (index, &instruction) in body.iter().enumerate() {
+            let following = &body[index + 1..];
+            let site = self.next_site(frame);
+            if instruction.opcode() == Some(Opcode::LLVMFence) && used_memory {
+                self.meet(&Writer::before(instruction), site, following);
+                used_memory = false;
+            } else if accesses::is_indirect_call(instruction) {
+                // Lanes may have called different functions.
+                let after = self.next_site(frame);
+                self.meet(&Writer::before(following[0]), after, following);
+            }
+            if accesses::uses_memory(instruction) {
+                used_memory = !is_simulated_turn(instruction) || instruction.callee().is_none();
+            }
+            self.instruction(site, instruction);
+        }
+    }
+
+    fn instruction(&self, site: Site, instruction: Value) {
+        let (writer, helpers) = (Writer::before(instruction), &self.helpers);
+        if let Some(meaning) = intrinsics::meaning(instruction) {
+            return self.replace(&writer, site, instruction, meaning);
+        }
+        accesses::watch(self.module, helpers, site, instruction);
+        match instruction.opcode() {
+            Some(Opcode::LLVMAlloca) => {
+                let each = writer.word.constant(self.element_size(instruction));
+                let bytes =
+                    writer.binary(Opcode::LLVMMul, writer.widen(instruction.operand(0)), each);
+                helpers.check_stack(&writer, site, bytes);
+            }
+            Some(Opcode::LLVMUnreachable) => {
+                helpers.simulate(&writer, site, Op::Unreachable, &[]);
+            }
+            _ => {}
+        }
+        let is_defined = |callee: Value| callee.is_function() && !callee.is_declaration();
+        if accesses::is_indirect_call(instruction) || instruction.callee().is_some_and(is_defined) {
+            site.record(&writer);
+        }
+    }
+
+    fn replace(&self, writer: &Writer, site: Site, call: Value, meaning: Meaning) {
+        match meaning {
+            Meaning::Simulated(op, constant) => {
+                let constant = constant.map(|value| writer.word.constant(value));
+                let given = ir::arguments(call)
+                    .into_iter()
+                    .map(|value| writer.widen(value));
+                let words: Vec<_> = constant.into_iter().chain(given).collect();
+                let result = self.helpers.simulate(writer, site, op, &words);
+                if !ir::is_void(call.type_of()) {
+                    call.replace_uses_with(writer.narrow(result, call.type_of()));
+                }
+            }
+            Meaning::Fence => writer.fence(),
+            Meaning::Hint => {}
+        }
+        call.erase();
+    }
+}

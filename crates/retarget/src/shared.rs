@@ -1,0 +1,67 @@
+//! Gathers the team-shared variables into one block.
+
+use devicertl_llvm::{Module, Value, llvm};
+use devicertl_virtual_abi::{MAX_DYNAMIC_SHARED_BYTES, SHARED, SHARED_BYTES, STATIC_SHARED_BYTES};
+
+use crate::ir;
+
+/// The same number on both vendors.
+pub const ADDRESS_SPACE: u32 = 3;
+
+const BLOCK_ALIGNMENT: u32 = 1024;
+const DYNAMIC_ALIGNMENT: u64 = 64;
+
+/// Replaces each team-shared variable by its place in [`SHARED`].
+pub fn gather(module: &Module) {
+    let mut variables = module.globals();
+    variables.retain(|global| global.type_of().address_space() == Some(ADDRESS_SPACE));
+    // Every array that is only declared names the start of dynamic shared memory.
+    let (dynamic, fixed): (Vec<_>, Vec<_>) =
+        variables.into_iter().partition(|v| v.is_declaration());
+
+    let mut places = Vec::new();
+    let mut end = 0_u64;
+    for variable in fixed {
+        let of = variable.value_type();
+        let alignment = variable.alignment().max(ir::alignment_of(module, of));
+        let start = end.next_multiple_of(alignment.into());
+        places.push((variable, start));
+        end = start + module.size_of(of);
+    }
+    let static_bytes = end.max(1).next_multiple_of(DYNAMIC_ALIGNMENT);
+    let dynamic_bytes = if dynamic.is_empty() {
+        0
+    } else {
+        MAX_DYNAMIC_SHARED_BYTES.into()
+    };
+    places.extend(dynamic.into_iter().map(|variable| (variable, static_bytes)));
+
+    let context = module.context();
+    let block = ir::export_thread_local(
+        module,
+        SHARED,
+        static_bytes + dynamic_bytes,
+        BLOCK_ALIGNMENT,
+    );
+    ir::export_data(
+        module,
+        STATIC_SHARED_BYTES,
+        context.int(64).constant(static_bytes),
+    );
+    ir::export_data(
+        module,
+        SHARED_BYTES,
+        context.int(64).constant(static_bytes + dynamic_bytes),
+    );
+    for (variable, offset) in places {
+        let mut offset = context.int(64).constant(offset).0;
+        let place = Value(llvm!(core::LLVMConstGEP2(
+            context.int(8).0,
+            block.0,
+            &mut offset,
+            1
+        )));
+        variable.replace_uses_with(place.cast_to(variable.type_of()));
+        variable.erase();
+    }
+}

@@ -1,0 +1,146 @@
+//! A team's barriers. As in hardware, they count whole warps.
+
+use devicertl_virtual_abi::Op;
+
+use crate::fault::{FaultKind, Problem, Stop};
+use crate::lane::{Lane, lanes_of, lowest};
+use crate::launch::Launch;
+use crate::warp::Warp;
+
+const BARRIERS: usize = 16;
+
+/// For each barrier, the warps that have reached it.
+#[derive(Default)]
+pub struct Barriers([u64; BARRIERS]);
+
+impl Barriers {
+    /// Takes note if the warp `index` has reached a barrier or ended, and opens what is complete.
+    pub fn update(
+        &mut self,
+        launch: &Launch,
+        warps: &mut [Warp],
+        lanes: &mut [Lane],
+        index: usize,
+    ) -> Result<(), Stop> {
+        let warp = &mut warps[index];
+        if warp.live == 0 {
+            return (0..BARRIERS)
+                .try_for_each(|id| self.open_if_complete(launch, warps, lanes, id));
+        }
+        // A wavefront arrives whichever of its lanes are active.
+        if warp.at_barrier == 0 || !(launch.model.is_lockstep() || warp.at_barrier == warp.live) {
+            return Ok(());
+        }
+        let thread = first_waiting(warp);
+        let Lane {
+            op,
+            arguments: [id, count, ..],
+            ..
+        } = lanes[thread];
+        let invalid = |text| Err(Problem::new(FaultKind::DivergentBarrier, text).at(thread));
+        if id >= BARRIERS as u64 {
+            return invalid(format!(
+                "a team has {BARRIERS} barriers, so none has the number {id}"
+            ));
+        }
+        if op == Op::CountedBarrier && (count == 0 || count % u64::from(launch.model.width()) != 0)
+        {
+            return invalid(format!(
+                "a barrier counts whole warps, which {count} threads are not"
+            ));
+        }
+        if waiting(warp).all(|thread| lanes[thread].arguments[0] == id) {
+            warp.has_arrived = true;
+            self.0[id as usize] |= 1 << index;
+            self.open_if_complete(launch, warps, lanes, id as usize)?;
+        }
+        Ok(())
+    }
+
+    fn open_if_complete(
+        &mut self,
+        launch: &Launch,
+        warps: &mut [Warp],
+        lanes: &mut [Lane],
+        id: usize,
+    ) -> Result<(), Stop> {
+        let arrived = self.0[id];
+        if arrived == 0 {
+            return Ok(());
+        }
+        let first = first_waiting(&warps[lowest(arrived)]);
+        let Lane {
+            op,
+            arguments: [_, count, ..],
+            ..
+        } = lanes[first];
+        let needed = match op {
+            Op::CountedBarrier => count as u32 / launch.model.width(),
+            _ => warps.iter().filter(|warp| warp.live != 0).count() as u32,
+        };
+        if arrived.count_ones() < needed {
+            return Ok(());
+        }
+        if op != Op::CountedBarrier {
+            check_alignment(launch, warps, lanes)?;
+        }
+        if matches!(op, Op::BarrierCount | Op::BarrierAll | Op::BarrierAny) {
+            count_votes(op, warps, lanes);
+        }
+        lanes_of(std::mem::take(&mut self.0[id])).for_each(|index| warps[index].release());
+        Ok(())
+    }
+}
+
+fn first_waiting(warp: &Warp) -> usize {
+    warp.threads.start + lowest(warp.at_barrier)
+}
+
+fn waiting(warp: &Warp) -> impl Iterator<Item = usize> {
+    lanes_of(warp.at_barrier).map(|lane| warp.threads.start + lane)
+}
+
+/// Holds the threads at a barrier for the whole team to their promise of all being at one place.
+///
+/// In generic mode a team's threads run different code and end at different times by design.
+fn check_alignment(launch: &Launch, warps: &[Warp], lanes: &[Lane]) -> Result<(), Stop> {
+    let lockstep = launch.model.is_lockstep();
+    let present = || warps.iter().filter(|warp| warp.at_barrier != 0);
+    let is_aligned = |&thread: &usize| match lockstep {
+        true => !launch.is_generic(),
+        false => lanes[thread].op != Op::Barrier,
+    };
+    let Some(first) = present().map(first_waiting).find(is_aligned) else {
+        return Ok(());
+    };
+    let is_with_first = |thread: usize| lanes[thread].is_at_the_place_of(&lanes[first]);
+    let is_together = present().all(|warp| match lockstep {
+        true => is_with_first(first_waiting(warp)),
+        false => waiting(warp).all(is_with_first),
+    });
+    let text = if !is_together {
+        "the threads of a team wait at different barriers"
+    } else if !launch.is_generic()
+        && warps
+            .iter()
+            .any(|warp| warp.live | warp.returned != warp.at_barrier)
+    {
+        "only some threads of a team reach a barrier"
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(FaultKind::DivergentBarrier, text).at(first))
+}
+
+fn count_votes(op: Op, warps: &[Warp], lanes: &mut [Lane]) {
+    let threads = || warps.iter().flat_map(waiting);
+    let yes = threads()
+        .filter(|&thread| lanes[thread].arguments[1] != 0)
+        .count();
+    let result = match op {
+        Op::BarrierCount => yes as u64,
+        Op::BarrierAll => (yes == threads().count()).into(),
+        _ => (yes != 0).into(),
+    };
+    threads().for_each(|thread| lanes[thread].result = result);
+}

@@ -1,0 +1,161 @@
+//! A round: some lanes of one warp each run to their next turning point.
+
+use devicertl_virtual_abi::{Op, Registers, Span};
+
+use crate::fault::{Problem, Stop};
+use crate::lane::{Lane, lowest};
+use crate::launch::Launch;
+use crate::switch::{self, HOST_STACK, LANE_STACK, ROUND, Resume};
+
+/// The loop iterations that a lane may run without a turning point.
+const FUEL: u64 = 1 << 14;
+
+/// What a host thread needs to run lanes.
+pub struct Processor<'a> {
+    pub launch: &'a Launch<'a>,
+    pub registers: *mut Registers,
+    /// Where the running team's shared memory is.
+    pub shared: Span,
+    pub random: fastrand::Rng,
+    /// The simulated time, in nanoseconds.
+    pub clock: u64,
+    /// Whether lanes are being watched for a deadlock.
+    pub is_watching: bool,
+    /// Whether a watched lane has waited for memory that the host may change.
+    pub awaits_host: bool,
+    pub has_printed: bool,
+}
+
+pub struct Round<'a, 'b> {
+    pub processor: &'a mut Processor<'b>,
+    pub team: u64,
+    /// The index of the warp's first thread in its team.
+    pub first_thread: usize,
+    pub lanes: &'a mut [Lane],
+    /// The running lane.
+    pub lane: usize,
+    /// The lanes yet to run, each as a bit at its index XOR `order`.
+    pending: u64,
+    order: usize,
+    problem: Option<Problem>,
+}
+
+impl Processor<'_> {
+    /// Runs the lanes of `mask`, which is not empty, in a random order.
+    pub fn run(
+        &mut self,
+        team: u64,
+        first_thread: usize,
+        lanes: &mut [Lane],
+        mask: u64,
+    ) -> Result<(), Stop> {
+        let order = self.random.u8(..) as usize % 64;
+        let registers = self.registers;
+        let pending = permute(mask, order);
+        let mut round = Round {
+            processor: self,
+            team,
+            first_thread,
+            lanes,
+            lane: 0,
+            pending,
+            order,
+            problem: None,
+        };
+        // SAFETY: the registers are this thread's. The round outlives the call, and only `step`
+        // uses it meanwhile.
+        unsafe {
+            let first = round.next(&mut *registers);
+            (*registers).reserved[ROUND] = &raw mut round as usize;
+            switch::enter(registers, first);
+        }
+        match round.problem {
+            Some(problem) => Err(problem.at(first_thread + round.lane)),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a lane has changed memory since this was last asked.
+    pub fn take_change(&mut self) -> bool {
+        // SAFETY: the registers are this thread's, and no lane is running.
+        unsafe { std::mem::take(&mut (*self.registers).changed) != 0 }
+    }
+}
+
+/// Moves each bit of `mask` from its index to that index XOR `order`.
+fn permute(mut mask: u64, order: usize) -> u64 {
+    for level in (0..6).filter(|level| order >> level & 1 != 0) {
+        let distance = 1 << level;
+        let lower_halves = u64::MAX / ((1 << distance) + 1);
+        mask = (mask & lower_halves) << distance | (mask >> distance) & lower_halves;
+    }
+    mask
+}
+
+impl Round<'_, '_> {
+    #[inline(always)]
+    fn next(&mut self, registers: &mut Registers) -> Resume {
+        if self.pending == 0 {
+            return Resume {
+                result: 0,
+                stack_pointer: registers.reserved[HOST_STACK],
+            };
+        }
+        self.lane = lowest(self.pending) ^ self.order;
+        self.pending &= self.pending - 1;
+        let lane = &self.lanes[self.lane];
+        (registers.stack, registers.path_end, registers.fuel) = (lane.stack, lane.path_end, FUEL);
+        Resume {
+            result: lane.result,
+            stack_pointer: lane.stack_pointer,
+        }
+    }
+
+    #[inline(never)]
+    fn serve_or_stop(&mut self, registers: &mut Registers) -> Resume {
+        match self.serve(registers) {
+            Ok(result) => Resume {
+                result,
+                stack_pointer: registers.reserved[LANE_STACK],
+            },
+            Err(problem) => {
+                (self.problem, self.pending) = (Some(problem), 0);
+                self.next(registers)
+            }
+        }
+    }
+}
+
+/// Takes a lane's request, and says which lane goes on.
+///
+/// # Safety
+/// Only [`switch::simulator`] may call it.
+pub unsafe extern "C" fn step(
+    registers: &mut Registers,
+    op: Op,
+    a: u64,
+    b: u64,
+    c: u64,
+    d: u64,
+) -> Resume {
+    // SAFETY: lanes run only within `Processor::run`, which has stored this address.
+    let round = unsafe { &mut *(registers.reserved[ROUND] as *mut Round) };
+    let lane = &mut round.lanes[round.lane];
+    (lane.op, lane.arguments) = (op, [a, b, c, d]);
+    (lane.stack_pointer, lane.path_end) = (registers.reserved[LANE_STACK], registers.path_end);
+    if op.is_turning_point() || op == Op::Return {
+        round.next(registers)
+    } else {
+        round.serve_or_stop(registers)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn permuting_moves_each_lane_by_xor() {
+        for (lane, order) in (0..64).flat_map(|lane| (0..64).map(move |order| (lane, order))) {
+            assert_eq!(super::permute(1 << lane, order), 1 << (lane ^ order));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The operations that a lane gets an answer to at once.
+
+use std::mem::offset_of;
+
+use devicertl_virtual_abi::{Op, Registers};
+
+use crate::fault::{FaultKind, Problem};
+use crate::launch::coordinate;
+use crate::memory::{PAGE_BYTES, Region};
+use crate::packets::Packets;
+use crate::round::Round;
+use crate::{Model, print};
+
+impl Round<'_, '_> {
+    /// Answers the running lane.
+    #[inline(always)]
+    pub fn serve(&mut self, registers: &mut Registers) -> Result<u64, Problem> {
+        let (launch, lane) = (self.processor.launch, &self.lanes[self.lane]);
+        let [a, b, c, _] = lane.arguments;
+        let (thread, bit) = ((self.first_thread + self.lane) as u64, 1_u64 << self.lane);
+        let is_shared = || self.processor.shared.contains(a as usize);
+        let is_private = || lane.stack.contains(a as usize);
+        Ok(match lane.op {
+            Op::ThreadId => coordinate(thread, launch.shape.threads, a as usize),
+            Op::TeamSize => launch.shape.threads[a as usize].into(),
+            Op::TeamId => coordinate(self.team, launch.shape.teams, a as usize),
+            Op::GridSize => launch.shape.teams[a as usize].into(),
+            Op::LaneId => self.lane as u64,
+            Op::WarpId => thread / u64::from(launch.model.width()),
+            Op::Width => launch.model.width().into(),
+            Op::LaneMask => {
+                let parts = [bit - 1, bit, !(bit | (bit - 1))];
+                (0..3)
+                    .filter(|part| a >> part & 1 != 0)
+                    .map(|part| parts[part])
+                    .sum()
+            }
+            Op::CountLanesBelow => c + u64::from((b << a & (bit - 1)).count_ones()),
+            Op::Multiprocessor => self.team % u64::from(Model::MULTIPROCESSORS),
+            Op::Multiprocessors => Model::MULTIPROCESSORS.into(),
+            Op::LaunchId => launch.number,
+            Op::DynamicSharedBytes => launch.shape.dynamic_shared_bytes.into(),
+            Op::DispatchPacket => (launch.packets + offset_of!(Packets, dispatch)) as u64,
+            Op::ImplicitArguments => (launch.packets + offset_of!(Packets, implicit)) as u64,
+            Op::IsShared => is_shared().into(),
+            Op::IsPrivate => is_private().into(),
+            Op::IsGlobal => (!is_shared() && !is_private()).into(),
+            op => return self.serve_rare(registers, op, a as usize, b as usize),
+        })
+    }
+
+    #[cold]
+    fn serve_rare(
+        &mut self,
+        registers: &mut Registers,
+        op: Op,
+        a: usize,
+        b: usize,
+    ) -> Result<u64, Problem> {
+        let memory = &self.processor.launch.device.memory;
+        registers.changed |= u64::from(op != Op::Access);
+        match op {
+            Op::Access if b == 0 => Ok(0),
+            Op::Access => self.check_address(registers, a).map(|()| 0),
+            Op::Print => {
+                self.processor.has_printed = true;
+                print::vprintf(a, b, &|address| self.check_address(registers, address))
+            }
+            Op::Allocate => Ok(memory
+                .allocate(Region::Device, a)
+                .map_or(0, |at| at.as_ptr() as u64)),
+            Op::Free if a == 0 => Ok(0),
+            Op::Free => memory.free(a).map(|()| 0).map_err(|error| {
+                Problem::new(
+                    FaultKind::BadAddress,
+                    format!("cannot free memory: {error}"),
+                )
+            }),
+            Op::Trap => Err(Problem::new(FaultKind::Trap, "the kernel stopped itself")),
+            Op::Unreachable => Err(Problem::new(
+                FaultKind::Trap,
+                "the thread reached code that the compiler took to be unreachable",
+            )),
+            Op::StackOverflow => Err(Problem::new(
+                FaultKind::StackOverflow,
+                format!(
+                    "the thread needs more than its {} bytes (LIBOMPTARGET_STACK_SIZE raises that)",
+                    registers.stack.length / PAGE_BYTES * PAGE_BYTES
+                ),
+            )),
+            Op::Signal => Err(match a as i32 {
+                libc::SIGFPE => Problem::new(
+                    FaultKind::Trap,
+                    "an integer division by zero, or one that overflows",
+                ),
+                libc::SIGILL => Problem::new(FaultKind::Trap, "an illegal instruction"),
+                // The processor names no address if it is not a possible one.
+                _ if b == 0 => {
+                    Problem::new(FaultKind::BadAddress, "a null, wild or misaligned pointer")
+                }
+                _ => Problem::new(
+                    FaultKind::BadAddress,
+                    format!("{b:#x} cannot be used in this way"),
+                ),
+            }),
+            _ => unreachable!("{op:?} is a turning point"),
+        }
+    }
+
+    fn check_address(&self, registers: &Registers, address: usize) -> Result<(), Problem> {
+        let launch = self.processor.launch;
+        let mut spans = registers.memory.iter().chain([&registers.stack]);
+        if spans.any(|span| span.contains(address)) || launch.device.memory.is_in_an_image(address)
+        {
+            return Ok(());
+        }
+        let reason = if address < PAGE_BYTES {
+            "comes from a null pointer"
+        } else if address.wrapping_sub(self.processor.shared.start) < launch.image.shared_bytes {
+            "is past the end of the team's shared memory"
+        } else if launch.is_on_a_stack(address) {
+            "is on the stack of another thread, which is private to it"
+        } else {
+            "is not in device memory. Is it a pointer to the host's that was not mapped, or was it never set?"
+        };
+        Err(Problem::new(
+            FaultKind::BadAddress,
+            format!("{address:#x} {reason}"),
+        ))
+    }
+}

@@ -1,0 +1,134 @@
+//! A team in flight.
+
+use crate::barrier::Barriers;
+use crate::fault::{FaultKind, Problem, Stop};
+use crate::lane::{Lane, Recurrence, Stacks, lanes_of, lowest};
+use crate::memory::GARBAGE;
+use crate::round::Processor;
+use crate::switch;
+use crate::warp::{Progress, Warp};
+
+/// The most rounds that a warp runs before the next has its turn.
+const MAX_ROUNDS: u8 = 16;
+
+/// The most turns that each warp has before the next team's.
+const MAX_PASSES: u8 = 16;
+
+pub struct Team {
+    pub number: u64,
+    pub lanes: Vec<Lane>,
+    pub warps: Vec<Warp>,
+    barriers: Barriers,
+    /// Its shared memory, while another team's is in place.
+    pub shared: Vec<u8>,
+    pub stacks: Stacks,
+}
+
+impl Team {
+    pub fn new(processor: &Processor, number: u64, stacks: Stacks) -> Self {
+        let launch = processor.launch;
+        let lane = |thread| {
+            let (stack, entry) = (stacks.stack(thread), launch.kernel.entry);
+            // SAFETY: this team owns the stacks, and has no lanes yet.
+            Lane::new(stack, unsafe {
+                switch::prepare(stack, entry, launch.arguments(), processor.registers)
+            })
+        };
+        let width = launch.model.width() as usize;
+        let warp = |first| Warp::new(first..launch.threads.min(first + width));
+        Self {
+            number,
+            lanes: (0..launch.threads).map(lane).collect(),
+            warps: (0..launch.threads).step_by(width).map(warp).collect(),
+            barriers: Barriers::default(),
+            shared: vec![GARBAGE; launch.shared_bytes()],
+            stacks,
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.warps.iter().all(|warp| warp.live == 0)
+    }
+
+    /// Runs for a while: each warp that can run gets at least one round.
+    pub fn run(&mut self, processor: &mut Processor) -> Result<Progress, Stop> {
+        let mut total = Progress::default();
+        for _ in 0..processor.random.u8(1..=MAX_PASSES) {
+            total.waited = true;
+            let (count, first) = (self.warps.len(), processor.random.usize(..self.warps.len()));
+            for index in (first..count).chain(0..first) {
+                if self.warps[index].ready != 0 {
+                    let progress = self.run_warp(processor, index)?;
+                    total.changed |= progress.changed;
+                    total.waited &= progress.waited && !progress.changed;
+                }
+            }
+            if self.warps.iter().all(|warp| warp.ready == 0) {
+                return self.blocked().map_or(Ok(total), Err);
+            }
+            if total.waited {
+                break;
+            }
+        }
+        Ok(total)
+    }
+
+    fn run_warp(&mut self, processor: &mut Processor, index: usize) -> Result<Progress, Stop> {
+        let mut total = Progress::default();
+        for _ in 0..processor.random.u8(1..=MAX_ROUNDS) {
+            let progress = self.warps[index].step(processor, self.number, &mut self.lanes)?;
+            total = Progress {
+                changed: total.changed || progress.changed,
+                ..progress
+            };
+            if self.warps[index].ready == 0 {
+                self.barriers
+                    .update(processor.launch, &mut self.warps, &mut self.lanes, index)?;
+                break;
+            }
+            if progress.waited {
+                break;
+            }
+        }
+        Ok(total)
+    }
+
+    /// What is wrong with a team in which no lane can run, unless it has ended.
+    fn blocked(&self) -> Option<Stop> {
+        let first = |mask: fn(&Warp) -> u64| {
+            let warp = self.warps.iter().find(|warp| mask(warp) != 0)?;
+            Some(warp.threads.start + lowest(mask(warp)))
+        };
+        if let Some(thread) = first(|warp| {
+            if warp.has_arrived {
+                0
+            } else {
+                warp.live & !warp.at_barrier
+            }
+        }) {
+            let text = "a lane waits for others of its mask, which are waiting elsewhere";
+            return Some(Problem::new(FaultKind::Deadlock, text).at(thread));
+        }
+        let text = "threads wait at a barrier that the others never reach";
+        Some(Problem::new(FaultKind::DivergentBarrier, text).at(first(|warp| warp.at_barrier)?))
+    }
+
+    pub fn start_watching(&mut self) {
+        self.lanes
+            .iter_mut()
+            .for_each(|lane| lane.recurrence = Recurrence::NotRun);
+    }
+
+    /// Whether each lane that has run since then, or is about to, has come back to an earlier state.
+    pub fn goes_in_circles(&self) -> bool {
+        self.warps.iter().all(|warp| {
+            lanes_of(warp.live).all(
+                |lane| match self.lanes[warp.threads.start + lane].recurrence {
+                    Recurrence::NotRun => (warp.ready | warp.gathering) >> lane & 1 == 0,
+                    Recurrence::Awaited { .. } => false,
+                    Recurrence::Seen => true,
+                },
+            )
+        })
+    }
+}

@@ -1,0 +1,267 @@
+//! A host thread that runs teams in turn, and notices when they can never end.
+
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::time::{Duration, Instant};
+
+use devicertl_virtual_abi::{Registers, Span};
+
+use crate::fault::{Fault, FaultKind, Problem};
+use crate::lane::{Recurrence, Stacks};
+use crate::launch::Launch;
+use crate::memory::lock;
+use crate::round::Processor;
+use crate::team::Team;
+use crate::{Error, print, signals, switch};
+
+/// The teams that a host thread keeps in flight while none waits for a later one.
+const USUAL_TEAMS: usize = 8;
+
+/// The sweeps without a change to memory after which a deadlock is first looked for, and the sweeps
+/// that it takes to look.
+const SUSPICIOUS_SWEEPS: u64 = 128;
+
+/// How long stuck teams wait for a kernel or a copy that another host thread is about to start.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// The threads whose stacks are kept for later teams.
+const SPARE_THREADS: usize = 16 << 10;
+
+pub struct Worker<'a> {
+    processor: Processor<'a>,
+    teams: Vec<Team>,
+    usual_teams: usize,
+    max_teams: usize,
+    /// The team whose shared memory is in place.
+    current: Option<usize>,
+    /// The sweeps since the last change to memory.
+    quiet_sweeps: u64,
+    /// Whether every team spent the last sweep polling.
+    all_wait: bool,
+}
+
+impl<'a> Worker<'a> {
+    /// One of `workers` that share the launch.
+    pub fn new(launch: &'a Launch<'a>, workers: usize) -> Self {
+        let [registers, shared] = launch.image.thread_locals();
+        let registers = registers as *mut Registers;
+        let shared = Span {
+            start: shared,
+            length: launch.shared_bytes(),
+        };
+        // SAFETY: these are this thread's registers, and it runs one kernel at a time.
+        unsafe {
+            registers.write(Registers {
+                path_end: std::ptr::null_mut(),
+                fuel: 0,
+                changed: 0,
+                simulator: switch::simulator,
+                stack: Span::default(),
+                memory: [launch.device.memory.usable(), shared, launch.image.span],
+                reserved: [0; 3],
+            });
+        }
+        let seed = fastrand::Rng::with_seed(launch.device.settings.seed.unwrap_or(0)).u64(..);
+        let max_teams = launch.capacity().div_ceil(workers);
+        Self {
+            processor: Processor {
+                launch,
+                registers,
+                shared,
+                random: fastrand::Rng::with_seed(seed ^ launch.number),
+                clock: launch.device.clock.load(Relaxed),
+                is_watching: false,
+                awaits_host: false,
+                has_printed: false,
+            },
+            teams: Vec::new(),
+            usual_teams: USUAL_TEAMS
+                .min(max_teams)
+                .min((launch.teams as usize).div_ceil(workers)),
+            max_teams,
+            current: None,
+            quiet_sweeps: 0,
+            all_wait: false,
+        }
+    }
+
+    /// Runs teams until none is left or the launch has failed.
+    pub fn run(mut self) {
+        let launch = self.processor.launch;
+        launch.device.working.fetch_add(1, SeqCst);
+        signals::RUNNING.set(self.processor.registers);
+        if let Err(error) = self.run_teams() {
+            _ = launch.error.set(error);
+        }
+        signals::RUNNING.set(std::ptr::null_mut());
+        launch.device.working.fetch_sub(1, SeqCst);
+        launch.device.clock.fetch_max(self.processor.clock, Relaxed);
+        if self.processor.has_printed {
+            print::flush();
+        }
+    }
+
+    fn run_teams(&mut self) -> Result<(), Error> {
+        let mut next_look = SUSPICIOUS_SWEEPS;
+        loop {
+            self.admit(self.usual_teams)?;
+            if self.teams.is_empty() || self.processor.launch.error.get().is_some() {
+                return Ok(());
+            }
+            self.sweep()?;
+            if self.quiet_sweeps < SUSPICIOUS_SWEEPS {
+                next_look = SUSPICIOUS_SWEEPS;
+            } else if self.quiet_sweeps >= next_look {
+                next_look = 4 * self.quiet_sweeps;
+                self.look_for_deadlock()?;
+            }
+        }
+    }
+
+    /// Starts teams until `wanted` are in flight, and tells whether it started any.
+    fn admit(&mut self, wanted: usize) -> Result<bool, Error> {
+        let (launch, before) = (self.processor.launch, self.teams.len());
+        while self.teams.len() < wanted.min(self.max_teams) {
+            let Some(number) = launch.take_team() else {
+                break;
+            };
+            let bytes = launch.device.stack_bytes.load(Relaxed);
+            let mut spare = lock(&launch.device.spare_stacks);
+            let fits =
+                |stacks: &Stacks| stacks.count >= launch.threads && stacks.stack_bytes == bytes;
+            let stacks = match spare.iter().rposition(fits) {
+                Some(index) => spare.remove(index),
+                None => Stacks::new(launch.threads, bytes)?,
+            };
+            drop(spare);
+            lock(&launch.stacks).push(stacks.span());
+            self.teams.push(Team::new(&self.processor, number, stacks));
+            self.quiet_sweeps = 0;
+        }
+        Ok(self.teams.len() > before)
+    }
+
+    fn retire(&mut self, team: Team) {
+        let launch = self.processor.launch;
+        lock(&launch.stacks).retain(|&span| span != team.stacks.span());
+        let mut spare = lock(&launch.device.spare_stacks);
+        spare.push(team.stacks);
+        while spare.iter().map(|stacks| stacks.count).sum::<usize>() > SPARE_THREADS {
+            spare.remove(0);
+        }
+    }
+
+    /// Gives each team a turn.
+    fn sweep(&mut self) -> Result<(), Error> {
+        (self.quiet_sweeps, self.all_wait) = (self.quiet_sweeps + 1, true);
+        let (count, first) = (
+            self.teams.len(),
+            self.processor.random.usize(..self.teams.len()),
+        );
+        for index in (first..count).chain(0..first) {
+            self.put_in_place(index);
+            let team = &mut self.teams[index];
+            let progress = team.run(&mut self.processor);
+            let progress =
+                progress.map_err(|stop| Fault::error(self.processor.launch, team, stop))?;
+            self.all_wait &= progress.waited;
+            if progress.changed {
+                self.quiet_sweeps = 0;
+            }
+        }
+        while let Some(index) = self.teams.iter().position(Team::has_ended) {
+            self.put_aside();
+            let team = self.teams.remove(index);
+            self.retire(team);
+        }
+        if self.all_wait && self.quiet_sweeps > 2 {
+            // What they wait for may have to come from another thread on this core.
+            std::thread::yield_now();
+        }
+        Ok(())
+    }
+
+    fn shared(&self) -> *mut [u8] {
+        let Span { start, length } = self.processor.shared;
+        std::ptr::slice_from_raw_parts_mut(start as *mut u8, length)
+    }
+
+    fn put_in_place(&mut self, index: usize) {
+        if self.current != Some(index) {
+            self.put_aside();
+            // SAFETY: the block is this thread's, and no lane is running.
+            unsafe { &mut *self.shared() }.copy_from_slice(&self.teams[index].shared);
+            self.current = Some(index);
+        }
+    }
+
+    fn put_aside(&mut self) {
+        if let Some(index) = self.current.take() {
+            // SAFETY: the block is this thread's, and no lane is running.
+            let block = unsafe { &*self.shared() };
+            self.teams[index].shared.copy_from_slice(block);
+        }
+    }
+
+    fn look_for_deadlock(&mut self) -> Result<(), Error> {
+        let sweeps = SUSPICIOUS_SWEEPS.max(self.quiet_sweeps / 8);
+        let is_stuck = self.go_in_circles(sweeps)?;
+        // They may be waiting for teams that a GPU would have started by now.
+        let is_waiting = is_stuck || (self.all_wait && self.quiet_sweeps > SUSPICIOUS_SWEEPS);
+        if !is_waiting || self.admit(2 * self.teams.len())? || !is_stuck {
+            return Ok(());
+        }
+        // The report is made now, so that it does not depend on how long the wait turns out.
+        let error = self.deadlock();
+        let working = &self.processor.launch.device.working;
+        working.fetch_sub(1, SeqCst);
+        let is_hopeless = self.stay_stuck(sweeps);
+        working.fetch_add(1, SeqCst);
+        if is_hopeless? { Err(error) } else { Ok(()) }
+    }
+
+    /// Whether, in this many sweeps, no memory changes and every running lane repeats itself.
+    fn go_in_circles(&mut self, sweeps: u64) -> Result<bool, Error> {
+        self.teams.iter_mut().for_each(Team::start_watching);
+        (self.processor.is_watching, self.processor.awaits_host) = (true, false);
+        let mut is_stuck = false;
+        for _ in 0..sweeps {
+            self.sweep()?;
+            is_stuck = self.quiet_sweeps > 0 && self.teams.iter().all(Team::goes_in_circles);
+            if is_stuck || self.quiet_sweeps == 0 {
+                break;
+            }
+        }
+        self.processor.is_watching = false;
+        Ok(is_stuck && !self.processor.awaits_host)
+    }
+
+    /// Whether the teams stay stuck while nothing else runs on the device.
+    fn stay_stuck(&mut self, sweeps: u64) -> Result<bool, Error> {
+        let launch = self.processor.launch;
+        let (mut since, mut pause) = (Instant::now(), Duration::from_micros(50));
+        while launch.error.get().is_none() {
+            std::thread::sleep(pause);
+            pause = (2 * pause).min(GRACE / 50);
+            if launch.device.working.load(SeqCst) != 0 {
+                since = Instant::now();
+            }
+            let is_over = since.elapsed() > GRACE;
+            let is_stuck = self.go_in_circles(sweeps)?;
+            if is_over || !is_stuck {
+                return Ok(is_stuck);
+            }
+        }
+        Ok(false)
+    }
+
+    fn deadlock(&self) -> Error {
+        let team = &self.teams[0];
+        let thread = team
+            .lanes
+            .iter()
+            .position(|lane| lane.recurrence == Recurrence::Seen);
+        let text = "threads wait in a loop for a change that no running thread will make";
+        let stop = Problem::new(FaultKind::Deadlock, text).at(thread.unwrap_or(0));
+        Fault::error(self.processor.launch, team, stop)
+    }
+}
