@@ -1,0 +1,102 @@
+//! Writing integer arithmetic. Operations on constants fold.
+
+use std::ffi::CStr;
+
+use devicertl_llvm::{Builder, IntPredicate, Opcode, Type, Value, llvm};
+
+const UNNAMED: &CStr = c"";
+
+/// A position in a function.
+pub struct Code(Builder);
+
+impl Code {
+    pub fn before(instruction: Value) -> Self {
+        Self(Builder::before(instruction))
+    }
+
+    /// `instruction` is not the last of its block.
+    pub fn after(instruction: Value) -> Self {
+        Self::before(Value(llvm!(core::LLVMGetNextInstruction(instruction.0))))
+    }
+
+    /// A new local variable of the function that holds `instruction`.
+    pub fn variable(instruction: Value, of: Type, name: &CStr) -> Value {
+        let entry = instruction.block().function().blocks()[0];
+        let builder = Builder::before(entry.instructions()[0]);
+        Value(llvm!(core::LLVMBuildAlloca(builder.0, of.0, name.as_ptr())))
+    }
+
+    pub fn load(&self, of: Type, address: Value) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildLoad2(self.0.0, of.0, address.0, name)))
+    }
+
+    pub fn store(&self, value: Value, address: Value) {
+        llvm!(core::LLVMBuildStore(self.0.0, value.0, address.0));
+    }
+
+    pub fn call(&self, function: Value) -> Value {
+        self.0.call(function, &[])
+    }
+
+    pub fn binary(&self, operation: Opcode, a: Value, b: Value) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildBinOp(
+            self.0.0, operation, a.0, b.0, name
+        )))
+    }
+
+    pub fn compare(&self, a: Value, relation: IntPredicate, b: Value) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildICmp(
+            self.0.0, relation, a.0, b.0, name
+        )))
+    }
+
+    pub fn select(&self, condition: Value, then: Value, otherwise: Value) -> Value {
+        match condition.as_int() {
+            Some(0) => otherwise,
+            Some(_) => then,
+            None => Value(llvm!(core::LLVMBuildSelect(
+                self.0.0,
+                condition.0,
+                then.0,
+                otherwise.0,
+                UNNAMED.as_ptr()
+            ))),
+        }
+    }
+
+    /// The unsigned minimum.
+    pub fn at_most(&self, value: Value, limit: u64) -> Value {
+        let limit = value.type_of().constant(limit);
+        let fits = self.compare(value, IntPredicate::LLVMIntULT, limit);
+        self.select(fits, value, limit)
+    }
+
+    /// Zero-extends or truncates.
+    pub fn resize(&self, value: Value, to: Type) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildIntCast2(
+            self.0.0, value.0, to.0, 0, name
+        )))
+    }
+
+    pub fn to_pointer(&self, value: Value, pointer: Type) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildIntToPtr(
+            self.0.0, value.0, pointer.0, name
+        )))
+    }
+
+    /// `aggregate` with another first element.
+    pub fn with_first(&self, aggregate: Value, first: Value) -> Value {
+        Value(llvm!(core::LLVMBuildInsertValue(
+            self.0.0,
+            aggregate.0,
+            first.0,
+            0,
+            UNNAMED.as_ptr()
+        )))
+    }
+}

@@ -1,0 +1,145 @@
+//! Chooses teams and threads for a loop whose user named neither.
+//!
+//! This edits host code, which alone knows the clauses and the trip count. It learns what a kernel
+//! does from the region's host version. OpenMP leaves the shape to the implementation, so a poor
+//! guess can cost time but not correctness.
+
+use devicertl_llvm::IntPredicate::{LLVMIntUGE, LLVMIntULT};
+use devicertl_llvm::Opcode::{LLVMAdd, LLVMGetElementPtr, LLVMUDiv};
+use devicertl_llvm::{Module, Place, Value};
+
+use crate::code::Code;
+use crate::reach::{
+    calls_in, calls_in_region, concerns_shape, is_read_from, outside_functions, stores_to, users_by,
+};
+use crate::static_loop::{DISTRIBUTE_UNCHUNKED, FOR_INIT, Init};
+use crate::team_size::LARGEST_CHOSEN;
+use crate::{count_edits, only};
+
+/// The shape for trip counts of `from` and more, up to the next tier. Below the first tier, and
+/// where a tier has 0, libomptarget chooses.
+struct Tier {
+    from: u64,
+    threads: u64,
+    iterations_per_team: u64,
+    most_teams: u64,
+}
+
+const fn tier(from: u64, threads: u64, iterations_per_team: u64, most_teams: u64) -> Tier {
+    Tier {
+        from,
+        threads,
+        iterations_per_team,
+        most_teams,
+    }
+}
+
+/// Many short-lived teams: the hardware balances them, and no long last wave runs half empty.
+const STREAM: &[Tier] = &[tier(1 << 19, LARGEST_CHOSEN, 256, 1 << 20)];
+
+/// Few teams, since each pays for a reduction, but enough to occupy every multiprocessor.
+const REDUCTION: &[Tier] = &[
+    tier(1 << 14, 128, 128, 1024),
+    tier(1 << 17, LARGEST_CHOSEN, 256, 1024),
+];
+
+/// With many rows, small teams waste less on barriers. With few, large teams fill the device.
+const ROWS: &[Tier] = &[
+    tier(1, LARGEST_CHOSEN, 1, 512),
+    tier(513, 0, 1, 0),
+    tier(4096, 64, 1, 1 << 15),
+];
+
+/// The count of an empty loop may have wrapped around, and would ask for the largest grid.
+const TOO_MANY_TRIPS: u64 = 1 << 31;
+
+// Fields of `__tgt_kernel_arguments`.
+const VERSION: i64 = 0;
+const TRIP_COUNT: i64 = 8;
+const TEAMS: i64 = 10;
+const THREADS: i64 = 11;
+
+pub fn choose(module: &Module) -> bool {
+    let launches = module.function("__tgt_target_kernel").map(Value::calls);
+    let launches = launches.unwrap_or_default();
+    count_edits(launches, |launch| shape(module, launch).is_some()) > 0
+}
+
+fn shape(module: &Module, launch: Value) -> Option<()> {
+    if launch.operand(2).as_int() != Some(0) || launch.operand(3).as_int() != Some(0) {
+        return None;
+    }
+    let field = |index| store_to_field(launch.operand(5), index);
+    let trips = field(TRIP_COUNT)?.operand(0);
+    if field(VERSION)?.operand(0).as_int() != Some(3) || trips.as_int() == Some(0) {
+        return None;
+    }
+    let stores = [field(TEAMS)?, field(THREADS)?];
+    let id = launch.operand(4).name();
+    let region = module.function(id.strip_prefix('.')?.strip_suffix(".region_id")?)?;
+    let tiers = tiers_for(region)?;
+
+    let code = Code::before(stores[0]);
+    for (position, count) in (0..).zip(counts(&code, tiers, trips)) {
+        let (store, count) = (
+            stores[position],
+            code.resize(count, trips.context().int(32)),
+        );
+        store.set_operand(0, code.with_first(store.operand(0), count));
+        launch.set_operand(2 + position as u32, count);
+    }
+    Some(())
+}
+
+fn store_to_field(structure: Value, index: i64) -> Option<Value> {
+    let fields = users_by(structure, LLVMGetElementPtr).into_iter();
+    let fields = fields.filter(|it| it.operands().get(2).and_then(|at| at.as_int()) == Some(index));
+    only(fields.flat_map(stores_to))
+}
+
+/// `None` for a region that is not one plain `distribute` loop, or that may care about its shape.
+fn tiers_for(region: Value) -> Option<&'static [Tier]> {
+    let outside = outside_functions(region);
+    if outside.iter().copied().any(concerns_shape) {
+        return None;
+    }
+    let teams = only(calls_in_region(region, "__kmpc_fork_teams"))?.operand(2);
+    let distribute = Init(only(calls_in_region(teams, FOR_INIT))?);
+    if distribute.schedule() != Some(DISTRIBUTE_UNCHUNKED) {
+        return None;
+    }
+    let forks = calls_in(distribute.0.block().function(), "__kmpc_fork_call");
+    let is_given_chunk = |fork: &Value| {
+        let first_argument = fork.operand(3);
+        is_read_from(first_argument, distribute.lower())
+    };
+    let is_combined = forks.iter().any(is_given_chunk);
+    let reduces = !calls_in_region(teams, "__kmpc_reduce").is_empty();
+    match (is_combined, reduces) {
+        (true, false) => Some(STREAM),
+        (true, true) => Some(REDUCTION),
+        // Unknown code may open parallel regions with a `num_threads` that small teams cannot meet.
+        (false, false) if !forks.is_empty() && outside.into_iter().all(is_library) => Some(ROWS),
+        (false, _) => None,
+    }
+}
+
+/// Intrinsics, the runtime and the C library are declared not to throw; users' functions rarely are.
+fn is_library(function: Value) -> bool {
+    function.is_declaration() && function.has_attribute(Place::Function, "nounwind")
+}
+
+/// Code that looks up the numbers of teams and of threads.
+fn counts(code: &Code, tiers: &[Tier], trips: Value) -> [Value; 2] {
+    let number = |value| trips.type_of().constant(value);
+    let mut counts = [number(0); 2];
+    for tier in tiers {
+        let rounded_up = code.binary(LLVMAdd, trips, number(tier.iterations_per_team - 1));
+        let teams = code.binary(LLVMUDiv, rounded_up, number(tier.iterations_per_team));
+        let offered = [code.at_most(teams, tier.most_teams), number(tier.threads)];
+        let applies = code.compare(trips, LLVMIntUGE, number(tier.from));
+        counts = [0, 1].map(|which| code.select(applies, offered[which], counts[which]));
+    }
+    let plausible = code.compare(trips, LLVMIntULT, number(TOO_MANY_TRIPS));
+    counts.map(|count| code.select(plausible, count, number(0)))
+}

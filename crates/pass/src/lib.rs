@@ -1,0 +1,45 @@
+//! The optimisations that a device runtime cannot make, as a plugin for clang and flang.
+//!
+//! The runtime cannot tell a chunk or a launch shape that the compiler chose from one that the
+//! user asked for. The front end's IR can, so the rules here match that IR exactly and leave alone
+//! whatever differs. No rule matches its own output: running the plugin twice changes nothing.
+
+mod code;
+mod launch_shape;
+mod plugin;
+mod reach;
+mod static_loop;
+mod team_size;
+mod widen;
+
+use devicertl_llvm::Module;
+
+/// Edits a module, and says whether it did.
+type Rule = fn(&Module) -> bool;
+
+/// Run on each file's host and device code, as the front end wrote it.
+const EARLY_RULES: &[Rule] = &[
+    launch_shape::choose,
+    team_size::raise_limits,
+    widen::default_chunks,
+    static_loop::flatten_cyclic_loops,
+];
+
+/// Run on the whole device program after link-time optimisation, with the runtime inlined. The
+/// linker must load the plugin for these (`--load-pass-plugin`).
+const LATE_RULES: &[Rule] = &[];
+
+fn apply(rules: &[Rule], module: &Module) -> bool {
+    count_edits(rules, |rule| rule(module)) > 0
+}
+
+/// Tries `edit` on every candidate, and counts those that it took.
+fn count_edits<T>(candidates: impl IntoIterator<Item = T>, edit: impl Fn(T) -> bool) -> usize {
+    candidates.into_iter().map(edit).map(usize::from).sum()
+}
+
+/// The only item, if there is exactly one.
+fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
+    items.next().filter(|_| items.next().is_none())
+}

@@ -1,0 +1,210 @@
+//! The loops that clang writes around a call of `__kmpc_*_static_init_*`.
+//!
+//! ```text
+//! init(.., schedule, &is_last, &lower, &upper, &stride, 1, chunk)
+//!
+//! strided:  for (i = lower; i <= last; i += stride) body
+//! chunked:  for (; (i = lower) <= min(upper, last); lower += stride, upper += stride)
+//!               for (; i <= upper; i += 1) body
+//! ```
+//!
+//! Iterations are numbered from 0, and `upper` holds `last` before the call.
+
+use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntNE, LLVMIntUGE, LLVMIntULE};
+use devicertl_llvm::Opcode::{
+    LLVMAdd, LLVMBr, LLVMICmp, LLVMLoad, LLVMSExt, LLVMStore, LLVMSub, LLVMUDiv, LLVMZExt,
+};
+use devicertl_llvm::{Module, Type, Value};
+
+use crate::code::Code;
+use crate::reach::{calls_in, is_read_from, stores_to, users_by};
+use crate::{count_edits, only};
+
+pub const FOR_INIT: &str = "__kmpc_for_static_init_";
+pub const DISTRIBUTE_INIT: &str = "__kmpc_distribute_static_init_";
+
+const FOR_CHUNKED: i64 = 33;
+pub const DISTRIBUTE_CHUNKED: i64 = 91;
+pub const DISTRIBUTE_UNCHUNKED: i64 = 92;
+
+/// A call of a static init function.
+#[derive(Clone, Copy)]
+pub struct Init(pub Value);
+
+impl Init {
+    pub fn schedule(self) -> Option<i64> {
+        self.0.operand(2).as_int()
+    }
+
+    pub fn lower(self) -> Value {
+        self.0.operand(4)
+    }
+
+    pub fn upper(self) -> Value {
+        self.0.operand(5)
+    }
+
+    pub fn stride(self) -> Value {
+        self.0.operand(6)
+    }
+
+    pub fn chunk(self) -> Value {
+        self.0.operand(8)
+    }
+
+    /// The type of iteration numbers.
+    pub fn index(self) -> Type {
+        self.chunk().type_of()
+    }
+
+    /// What a variable holds before the call.
+    pub fn given(self, variable: Value) -> Value {
+        Code::before(self.0).load(self.index(), variable)
+    }
+
+    /// Whether threads take one iteration each, in turn.
+    pub fn is_cyclic(self) -> bool {
+        self.schedule() == Some(FOR_CHUNKED) && self.chunk().as_int() == Some(1)
+    }
+
+    /// The branch that enters the body or leaves, if the loop has only one.
+    pub fn only_test(self) -> Option<Value> {
+        only(branches_on(self.starts().next()?.operand(1)))
+    }
+
+    /// The stores that copy `lower` to `i`.
+    fn starts(self) -> impl Iterator<Item = Value> {
+        let loads = users_by(self.lower(), LLVMLoad).into_iter();
+        loads.flat_map(|load| users_by(load, LLVMStore))
+    }
+}
+
+/// A loop of either form.
+pub struct StaticLoop {
+    pub init: Init,
+    /// The branch that enters the body or leaves.
+    test: Value,
+    /// In the chunked form, the branch that enters a chunk or leaves.
+    chunk_test: Option<Value>,
+    /// The addition that advances `i`.
+    step: Value,
+}
+
+impl StaticLoop {
+    pub fn around(init: Init) -> Option<Self> {
+        let start = only(init.starts())?;
+        let counter = start.operand(1);
+        let advance = only(stores_to(counter).into_iter().filter(|&it| it != start))?;
+        let step = advance.operand(0);
+        if step.opcode() != Some(LLVMAdd) || !is_read_from(step.operand(0), counter) {
+            return None;
+        }
+        let (chunk_tests, tests): (Vec<_>, Vec<_>) =
+            branches_on(counter).partition(|branch| branch.block() == start.block());
+        let (test, chunk_test) = (only(tests)?, only(chunk_tests));
+        let steps_as_its_form_does = match chunk_test {
+            Some(_) => step.operand(1).as_int() == Some(1),
+            None => is_read_from(step.operand(1), init.stride()),
+        };
+        steps_as_its_form_does.then_some(Self {
+            init,
+            test,
+            chunk_test,
+            step,
+        })
+    }
+
+    pub fn is_strided(&self) -> bool {
+        self.chunk_test.is_none()
+    }
+
+    /// Makes a cyclic loop run `lower`, `lower + stride` and so on up to `last` as one simple loop,
+    /// whose test cannot overflow. `stride` writes code just after the init call.
+    pub fn rewrite(&self, stride: impl FnOnce(&Code) -> Value) {
+        let (init, index) = (self.init, self.init.index());
+        let flag = index.context().int(1);
+        let last = init.given(init.upper());
+        let more = Code::variable(init.0, flag, c"devicertl.more");
+
+        let start = Code::after(init.0);
+        let first = start.load(index, init.lower());
+        let stride = stride(&start);
+        start.store(start.compare(first, LLVMIntULE, last), more);
+
+        let step = Code::before(self.step);
+        self.step.set_operand(1, stride);
+        if self.reduces() {
+            // With a known count the loop is unrolled, and several loads are in flight at once.
+            // Other loops mostly store, which holds the next loads back: they are spared the division.
+            let left = Code::variable(init.0, index, c"devicertl.left");
+            let is_zero = start.compare(stride, LLVMIntEQ, index.zero());
+            let divisor = start.select(is_zero, index.constant(1), stride);
+            let span = start.binary(LLVMSub, last, first);
+            start.store(start.binary(LLVMUDiv, span, divisor), left);
+            let count = step.load(index, left);
+            step.store(step.compare(count, LLVMIntNE, index.zero()), more);
+            step.store(step.binary(LLVMSub, count, index.constant(1)), left);
+        } else {
+            let span = step.binary(LLVMSub, last, self.step.operand(0));
+            step.store(step.compare(span, LLVMIntUGE, stride), more);
+        }
+
+        let condition = Code::before(self.test).load(flag, more);
+        self.test.set_operand(0, condition);
+        if let Some(chunk_test) = self.chunk_test {
+            also_require(chunk_test, more);
+        }
+    }
+
+    fn reduces(&self) -> bool {
+        let function = self.init.0.block().function();
+        !calls_in(function, "__kmpc_nvptx_parallel_reduce_").is_empty()
+    }
+}
+
+/// Makes `branch` take its first way only while the flag at `address` is set.
+pub fn also_require(branch: Value, address: Value) {
+    let (code, condition) = (Code::before(branch), branch.operand(0));
+    let flag = condition.type_of();
+    let both = code.select(code.load(flag, address), condition, flag.zero());
+    branch.set_operand(0, both);
+}
+
+/// The branches on a comparison of the variable `counter`.
+fn branches_on(counter: Value) -> impl Iterator<Item = Value> {
+    users_by(counter, LLVMLoad)
+        .into_iter()
+        .flat_map(|load| {
+            [
+                vec![load],
+                users_by(load, LLVMSExt),
+                users_by(load, LLVMZExt),
+            ]
+            .concat()
+        })
+        .flat_map(|value| users_by(value, LLVMICmp))
+        .flat_map(|comparison| users_by(comparison, LLVMBr))
+}
+
+/// On a GPU a plain `for` is cyclic, yet clang writes it in the chunked form, with a loop around
+/// each single iteration. That form is never unrolled.
+pub fn flatten_cyclic_loops(module: &Module) -> bool {
+    if !["nvptx", "amdgcn"]
+        .iter()
+        .any(|gpu| module.triple().starts_with(gpu))
+    {
+        return false;
+    }
+    let inits = ["4", "4u", "8", "8u"]
+        .iter()
+        .filter_map(|width| module.function(&format!("{FOR_INIT}{width}")))
+        .flat_map(Value::calls)
+        .map(Init);
+    count_edits(inits, |init| flatten(init).is_some()) > 0
+}
+
+fn flatten(init: Init) -> Option<()> {
+    let found = StaticLoop::around(init).filter(|it| init.is_cyclic() && !it.is_strided())?;
+    found.rewrite(|code| code.load(init.index(), init.stride()));
+    Some(())
+}

@@ -1,0 +1,249 @@
+//! Where the plugin fires and where it must not, with the real compiler and no GPU.
+//! tests/programs/widened_loops.cpp runs the loops that it rewrites.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use devicertl_toolchain::Llvm;
+use tempfile::TempDir;
+
+const NVIDIA: &[&str] = &[
+    "--offload-arch=sm_90",
+    "--cuda-feature=+ptx80",
+    "--offload-device-only",
+];
+const AMD: &[&str] = &["--offload-arch=gfx90a", "--offload-device-only"];
+const HOST: &[&str] = &["--offload-arch=sm_90", "--offload-host-only"];
+
+const COMBINED: &str = "target teams distribute parallel for";
+const STORE: &str = "a[i] = i;";
+const INNER_LOOP: &str = r#"{ _Pragma("omp parallel for") for (int j = 0; j < n; j++) a[j] = i; }"#;
+
+fn tool(name: &str) -> Command {
+    Command::new(Llvm::find().unwrap().tool(name).unwrap())
+}
+
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?}\n{errors}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn plugin() -> PathBuf {
+    let test = env::current_exe().unwrap();
+    test.with_file_name("libdevicertl_pass.so")
+}
+
+/// A file with one function for each loop, given by its directive and its body.
+struct Source(TempDir);
+
+impl Source {
+    fn new(loops: &[(String, &str)]) -> Self {
+        let mut text = String::from("#include <omp.h>\nvoid elsewhere(void);\n");
+        for (number, (directive, body)) in loops.iter().enumerate() {
+            text += &format!(
+                "void loop{number}_(double *a, int n) {{ double s = 0;\n\
+                 #pragma omp {directive}\nfor (int i = 0; i < n; i++) {body}\n}}\n"
+            );
+        }
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("loops.c"), text).unwrap();
+        Self(folder)
+    }
+
+    fn clang(&self, side: &[&str]) -> Command {
+        let mut clang = tool("clang");
+        clang.current_dir(&self.0).args(side);
+        clang.args(["-fopenmp", "-nogpulib", "-nogpuinc", "-w", "loops.c"]);
+        clang
+    }
+
+    /// The front end's IR, before any pass.
+    fn raw(&self, side: &[&str], flags: &[&str]) -> String {
+        let emit = ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o-"];
+        output_of(self.clang(side).args(flags).args(emit))
+    }
+
+    /// `opt` verifies what it writes.
+    fn optimise(&self, ir: &str, pipeline: &str, with_plugin: bool) -> String {
+        fs::write(self.0.path().join("input.ll"), ir).unwrap();
+        let mut opt = tool("opt");
+        if with_plugin {
+            opt.arg("-load-pass-plugin").arg(plugin());
+        }
+        output_of(
+            opt.current_dir(&self.0)
+                .args(["-S", "-passes", pipeline, "input.ll"]),
+        )
+    }
+
+    fn edit(&self, ir: &str) -> String {
+        self.optimise(ir, "default<O0>", true)
+    }
+}
+
+/// Whether a function that was outlined from loop `number` has one of the plugin's variables.
+fn has_variable(ir: &str, number: usize, variable: &str) -> bool {
+    ir.split("\ndefine ").skip(1).any(|function| {
+        let (head, body) = function.split_once('\n').unwrap();
+        head.contains(&format!("_loop{number}__")) && body.contains(variable)
+    })
+}
+
+#[test]
+fn only_the_compilers_own_chunk_is_widened() {
+    let with = |clauses| format!("{COMBINED} {clauses}");
+    let cases = [
+        (with(""), true),
+        (with("reduction(+:s)"), true),
+        (with("simd num_teams(n) thread_limit(n)"), true),
+        (
+            with("num_threads(n) if(parallel: n > 9) lastprivate(s)"),
+            true,
+        ),
+        (with("schedule(static, 1)"), true),
+        ("target teams loop".into(), true),
+        (with("dist_schedule(static)"), false),
+        (with("dist_schedule(static, 128)"), false),
+        (with("dist_schedule(static, n)"), false),
+        (with("schedule(static)"), false),
+        (with("schedule(static, 2)"), false),
+        (with("schedule(static, n)"), false),
+        (with("schedule(dynamic)"), false),
+        (with("schedule(guided)"), false),
+        (with("schedule(runtime)"), false),
+        ("target teams distribute".into(), false),
+        ("target parallel for".into(), false),
+    ];
+    let source = Source::new(&cases.clone().map(|(directive, _)| (directive, STORE)));
+    for gpu in [NVIDIA, AMD] {
+        for flags in [&["-O0"][..], &["-O2"], &["-O2", "-g"]] {
+            let ir = source.edit(&source.raw(gpu, flags));
+            for (number, (directive, expected)) in cases.iter().enumerate() {
+                let widened = has_variable(&ir, number, "%devicertl.chunks_left");
+                assert_eq!(widened, *expected, "{directive} with {gpu:?} {flags:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn only_cyclic_loops_are_flattened() {
+    let cases = [
+        ("", true),
+        ("reduction(+:s) lastprivate(n)", true),
+        ("schedule(static, 1)", true),
+        ("schedule(static)", false),
+        ("schedule(static, 2)", false),
+        ("schedule(dynamic, 1)", false),
+        ("schedule(static, 1) ordered", false),
+    ];
+    let loops = cases.map(|(clauses, _)| (format!("target parallel for {clauses}"), STORE));
+    let source = Source::new(&loops);
+    for gpu in [NVIDIA, AMD] {
+        let ir = source.edit(&source.raw(gpu, &["-O2"]));
+        for (number, (clauses, expected)) in cases.iter().enumerate() {
+            let flattened = has_variable(&ir, number, "%devicertl.more");
+            assert_eq!(flattened, *expected, "{clauses} with {gpu:?}");
+        }
+    }
+    let host = source.edit(&source.raw(HOST, &["-O2"]));
+    assert!(!host.contains("%devicertl."));
+}
+
+#[test]
+fn a_second_run_changes_nothing() {
+    let source = Source::new(&[
+        (COMBINED.into(), STORE),
+        (
+            format!("{COMBINED} reduction(+:s) num_threads(n)"),
+            "s += a[i];",
+        ),
+        ("target teams distribute".into(), INNER_LOOP),
+    ]);
+    // Printing and parsing reorders the predecessors that comments list.
+    let code = |ir: &str| -> Vec<String> {
+        let uncommented = |line: &str| line.split(';').next().unwrap().to_owned();
+        ir.lines().map(uncommented).collect()
+    };
+    for side in [NVIDIA, AMD, HOST] {
+        let raw = source.raw(side, &["-O2"]);
+        let is_edited =
+            |ir: &str| code(&source.edit(ir)) != code(&source.optimise(ir, "default<O0>", false));
+        assert!(is_edited(&raw), "{side:?}");
+        assert!(!is_edited(&source.edit(&raw)), "{side:?}");
+        assert!(
+            !is_edited(&source.optimise(&raw, "default<O2>", true)),
+            "{side:?}"
+        );
+    }
+}
+
+#[test]
+fn only_nvidias_default_limit_is_raised() {
+    for (clauses, body, limit) in [
+        ("", STORE, 256),
+        ("thread_limit(100)", STORE, 100),
+        ("", "a[i] = omp_get_thread_num();", 128),
+    ] {
+        let source = Source::new(&[(format!("{COMBINED} {clauses}"), body)]);
+        let ir = source.edit(&source.raw(NVIDIA, &["-O2"]));
+        assert!(ir.contains(&format!(r#""nvvm.maxntid"="{limit}""#)));
+        assert!(ir.contains(&format!("i8 2, i32 1, i32 {limit}, ")));
+    }
+}
+
+/// Stands in for libomptarget, and prints the teams and threads that each launch asks for.
+const PRINT_LAUNCHES: &str = r#"
+#include <stdio.h>
+struct arguments { int version, count; void *arrays[6]; long trips, flags; int teams[3], threads[3]; };
+int __tgt_target_kernel(void *place, long device, int teams, int threads, void *id, struct arguments *all) {
+  if (teams == all->teams[0] && threads == all->threads[0]) printf("%dx%d\n", teams, threads);
+  return 0;
+}
+void elsewhere(void) {}
+"#;
+
+#[test]
+fn a_shape_is_chosen_only_where_the_user_named_none() {
+    let with = |clauses| format!("{COMBINED} {clauses}");
+    let rows = || "target teams distribute".to_owned();
+    let asks = "a[i] = omp_get_team_num();";
+    let names_threads = r#"{ a[i] = 0; _Pragma("omp parallel num_threads(100)") a[i] = 1; }"#;
+    let calls_out = r#"{ _Pragma("omp parallel") elsewhere(); }"#;
+    let million = 1 << 20;
+    let cases = [
+        (with(""), STORE, million + 1, "4097x256"),
+        (with(""), STORE, 1000, "0x0"),
+        (with(""), STORE, -5, "0x0"),
+        (with("reduction(+:s)"), STORE, million, "1024x256"),
+        (with("reduction(+:s)"), STORE, 0, "0x0"),
+        (rows(), INNER_LOOP, 100, "100x256"),
+        (rows(), INNER_LOOP, million, "32768x64"),
+        (with("num_teams(7)"), STORE, million, "7x0"),
+        (with("thread_limit(128)"), STORE, million, "0x128"),
+        (with("num_threads(128)"), STORE, million, "0x128"),
+        (with("dist_schedule(static, 4096)"), STORE, million, "0x0"),
+        (with(""), asks, million, "0x0"),
+        (rows(), STORE, million, "0x0"),
+        (rows(), names_threads, million, "0x0"),
+        (rows(), calls_out, million, "0x0"),
+    ];
+    let source = Source::new(&cases.clone().map(|(directive, body, ..)| (directive, body)));
+    let mut main = format!("{PRINT_LAUNCHES}int main(void) {{\n");
+    for (number, (_, _, trips, _)) in cases.iter().enumerate() {
+        main += &format!("void loop{number}_(double *, int); loop{number}_(0, {trips});\n");
+    }
+    fs::write(source.0.path().join("main.c"), main + "}").unwrap();
+    for flags in [&["-O0", "-g"][..], &["-O2"]] {
+        let load = format!("-fpass-plugin={}", plugin().display());
+        output_of(source.clang(HOST).args(flags).args([&load, "-c"]));
+        let link = ["-fopenmp", "main.c", "loops.o", "-o", "shapes"];
+        output_of(tool("clang").current_dir(&source.0).args(link));
+        let printed = output_of(&mut Command::new(source.0.path().join("shapes")));
+        let shapes: Vec<_> = printed.lines().collect();
+        assert_eq!(shapes, cases.clone().map(|case| case.3), "{flags:?}");
+    }
+}
