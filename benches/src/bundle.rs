@@ -1,0 +1,236 @@
+//! Builds a folder that holds the programs, this runner, and a host runtime that needs no LLVM.
+//!
+//! ```text
+//! run, runner          the script, and this executable
+//! programs/BUILD/NAME  a workload in one build
+//! lib/                 libomptarget, libomp and the kernel timer
+//! twins/, measure/     sources, for a machine that has nvcc
+//! build-seconds.json   how long each program took to build
+//! ```
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use devicertl_toolchain::{Arch, Llvm, Vendor, tools_prefix};
+use tempfile::TempDir;
+
+use crate::builds::{CC, OPENMP, is_upstream, uses_lto};
+use crate::results::BuildSeconds;
+use crate::tool::{copy_files, output_of, seconds_of, sources, stem};
+use crate::twins;
+
+const BENCHES: &str = env!("CARGO_MANIFEST_DIR");
+const BUILD_SECONDS: &str = "build-seconds.json";
+/// Every image that is linked with devicertl's runtime has this symbol.
+const OUR_MARK: &[u8] = b"__devicertl_version";
+
+const RUN_SCRIPT: &str = r#"#!/bin/sh
+here=$(dirname "$(readlink -f "$0")")
+exec "$here/runner" run --bundle "$here" "$@"
+"#;
+
+#[derive(Args)]
+pub struct Options {
+    /// Where to put it. Programs that are already there stay, unless they are built again
+    folder: PathBuf,
+    /// The GPU to build for, such as sm_90 or gfx90a
+    #[arg(long, default_value = "native")]
+    arch: String,
+    /// Build only these workloads
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    only: Vec<String>,
+    /// The ways to build each workload
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_values = OPENMP)]
+    #[arg(value_parser = PossibleValuesParser::new(OPENMP))]
+    builds: Vec<String>,
+    /// Name the builds BUILD+LABEL, to compare two versions of devicertl in one run
+    #[arg(long)]
+    label: Option<String>,
+    /// The command to build with [default: this checkout's]
+    #[arg(long, value_name = "PATH")]
+    devicertl: Option<PathBuf>,
+}
+
+pub fn create(options: &Options) -> Result<()> {
+    let arch = match &Arch::parse_list(&options.arch)?[..] {
+        [arch @ (Arch::Nvidia(_) | Arch::Amd(_))] => arch.clone(),
+        _ => anyhow::bail!("a bundle is for one real GPU: give --arch sm_90, gfx90a or the like"),
+    };
+    let workloads = chosen_workloads(&options.only)?;
+    let compiler = Compiler::new(options, arch)?;
+    let folder = &options.folder;
+    write_runner(folder)?;
+    write_host_runtime(&folder.join("lib"))?;
+
+    let mut seconds = build_seconds(folder)?;
+    for source in &workloads {
+        for build in &options.builds {
+            let name = match &options.label {
+                Some(label) => format!("{build}+{label}"),
+                None => build.clone(),
+            };
+            eprintln!("building {name}/{}", stem(source));
+            let programs = folder.join("programs").join(&name);
+            fs::create_dir_all(&programs)?;
+            let taken = compiler.build(build, source, &programs.join(stem(source)))?;
+            seconds.entry(name).or_default().insert(stem(source), taken);
+        }
+    }
+    fs::write(folder.join(BUILD_SECONDS), serde_json::to_vec(&seconds)?)?;
+
+    if compiler.arch.vendor() == Vendor::Nvidia {
+        compiler.build_kernel_timer(&folder.join("lib"))?;
+        for part in ["twins", "measure"] {
+            copy_files(&Path::new(BENCHES).join(part), &folder.join(part))?;
+        }
+        twins::build_missing(folder, compiler.arch.cpu())?;
+    }
+    eprintln!("On the GPU's machine, run {}", folder.join("run").display());
+    Ok(())
+}
+
+pub fn build_seconds(bundle: &Path) -> Result<BuildSeconds> {
+    let file = bundle.join(BUILD_SECONDS);
+    match file.exists() {
+        true => Ok(serde_json::from_slice(&fs::read(file)?)?),
+        false => Ok(BuildSeconds::new()),
+    }
+}
+
+fn chosen_workloads(only: &[String]) -> Result<Vec<PathBuf>> {
+    let mut all = sources(&Path::new(BENCHES).join("workloads"), "c")?;
+    let names: Vec<_> = all.iter().map(|source| stem(source)).collect();
+    for name in only {
+        let known = names.join(", ");
+        ensure!(
+            names.contains(name),
+            "no workload {name}: there are {known}"
+        );
+    }
+    all.retain(|source| only.is_empty() || only.contains(&stem(source)));
+    Ok(all)
+}
+
+fn write_runner(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    fs::copy(env::current_exe()?, folder.join("runner"))?;
+    fs::write(folder.join("run"), RUN_SCRIPT)?;
+    let executable = Permissions::from_mode(0o755);
+    Ok(fs::set_permissions(folder.join("run"), executable)?)
+}
+
+/// The distribution's libomptarget would bring a 150 MB libLLVM with it.
+fn write_host_runtime(lib: &Path) -> Result<()> {
+    copy_files(&tools_prefix().join("upstream/host"), lib)
+        .context("the benchmark needs upstream's libraries: run scripts/setup")?;
+    // libomptarget and the programs know libomp by different names, and must share one copy.
+    if !lib.join("libomp.so.5").exists() {
+        symlink("libomp.so", lib.join("libomp.so.5"))?;
+    }
+    Ok(())
+}
+
+struct Compiler {
+    arch: Arch,
+    clang: PathBuf,
+    devicertl: PathBuf,
+    /// Holds `measure.o`, flags, and upstream's libraries laid out like ours.
+    scratch: TempDir,
+}
+
+impl Compiler {
+    fn new(options: &Options, arch: Arch) -> Result<Self> {
+        let compiler = Self {
+            arch,
+            clang: Llvm::find()?.tool("clang")?,
+            devicertl: options.devicertl.clone().map_or_else(build_command, Ok)?,
+            scratch: TempDir::new()?,
+        };
+        let upstream = tools_prefix().join("upstream");
+        let copy = compiler.file("upstream");
+        copy_files(&upstream.join("nvptx"), &copy)
+            .and_then(|()| copy_files(&upstream.join("amdgpu"), &copy.join(Vendor::Amd.triple())))
+            .context("the benchmark needs upstream's libraries: run scripts/setup")?;
+        let mut clang = compiler.clang("measure/measure.c");
+        output_of(clang.args(["-c", "-o"]).arg(compiler.file("measure.o")))?;
+        Ok(compiler)
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    fn clang(&self, source: &str) -> Command {
+        let mut clang = Command::new(&self.clang);
+        clang.arg("-O2").arg(Path::new(BENCHES).join(source));
+        clang
+    }
+
+    fn devicertl(&self, subcommand: &str) -> Command {
+        let mut devicertl = Command::new(&self.devicertl);
+        devicertl.args([subcommand, "--arch", self.arch.cpu()]);
+        devicertl
+    }
+
+    /// Compiles and links, and returns the seconds that it took.
+    fn build(&self, build: &str, source: &Path, program: &Path) -> Result<f64> {
+        let mut command = match build {
+            CC => self.devicertl("cc"),
+            _ => self.plain_clang(build)?,
+        };
+        command.arg("-O2").arg(source).arg(self.file("measure.o"));
+        // The host's version of a complex sum needs this, and a GPU machine may lack it.
+        command.arg("-l:libatomic.a");
+        let seconds = seconds_of(command.arg("-o").arg(program))?;
+        let bytes = fs::read(program)?;
+        let is_marked = bytes.windows(OUR_MARK.len()).any(|at| at == OUR_MARK);
+        ensure!(
+            is_marked != is_upstream(build),
+            "{} was linked with the wrong device runtime",
+            program.display()
+        );
+        Ok(seconds)
+    }
+
+    fn plain_clang(&self, build: &str) -> Result<Command> {
+        let mut flags = self.devicertl("flags");
+        if is_upstream(build) {
+            flags.env("DEVICERTL_LIBRARIES", self.file("upstream"));
+        }
+        fs::write(self.file("flags"), output_of(&mut flags)?)?;
+        let mut response_file = OsString::from("@");
+        response_file.push(self.file("flags"));
+        let mut clang = Command::new(&self.clang);
+        clang.arg(response_file);
+        clang.args((!uses_lto(build)).then_some("-fno-offload-lto"));
+        Ok(clang)
+    }
+
+    /// The timer depends on the driver. An empty library of its name stands in at link time.
+    fn build_kernel_timer(&self, lib: &Path) -> Result<()> {
+        let driver = self.file("libcuda.so.1");
+        let mut empty = Command::new(&self.clang);
+        empty.args(["-shared", "-xc", "/dev/null", "-Wl,-soname,libcuda.so.1"]);
+        output_of(empty.arg("-o").arg(&driver))?;
+        let mut timer = self.clang("measure/kernel_timer.c");
+        timer.args(["-shared", "-fPIC", "-Wl,--no-as-needed"]);
+        output_of(timer.arg(driver).arg("-o").arg(lib.join("libcuda.so"))).map(drop)
+    }
+}
+
+/// Builds this checkout's command, which Cargo puts beside this executable.
+fn build_command() -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .current_dir(BENCHES)
+        .args(["build", "-p", "devicertl-cli"]);
+    output_of(cargo.args((!cfg!(debug_assertions)).then_some("--release")))?;
+    Ok(env::current_exe()?.with_file_name("devicertl"))
+}
