@@ -72,8 +72,12 @@ fn stop_at_bitcode(jobs: &mut Vec<Job>) -> Result<()> {
         let object = assemble.value_of("--output-file");
         let object = object.context("flang's call of ptxas has no output")?;
         for job in jobs.iter_mut().filter(|job| is_for_nvidia(job)) {
-            if let Some(ptx) = job.value_of("-o").filter(|ptx| assemble.has(ptx)) {
-                replace(job, ptx.to_owned(), object);
+            if let Some(ptx) = assemble
+                .args
+                .iter()
+                .find(|&ptx| job.value_of("-o") == Some(ptx))
+            {
+                replace(job, ptx, object);
             }
         }
     }
@@ -140,6 +144,9 @@ fn finish_bitcode(job: &Job, build: &Build) -> Result<()> {
     let mut module = devicertl_llvm::Context::create().parse(&fs::read(file)?)?;
     if has_debug_info(job) {
         fortran_debug_info::drop_stray_locations(&module);
+        if job.has(LINE_TABLES) {
+            fortran_debug_info::drop_variables(&module)?;
+        }
         if real_nvidia {
             module = fortran_debug_info::keep_only_directives(&module)?;
         }

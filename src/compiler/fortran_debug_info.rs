@@ -15,6 +15,12 @@ pub fn drop_stray_locations(module: &Module) {
     }
 }
 
+/// flang describes a kernel's first parameter even when it is asked for line tables alone, and
+/// LLVM's DWARF writer crashes on a variable that it has no place for.
+pub fn drop_variables(module: &Module) -> Result<()> {
+    Ok(module.run_passes("strip-nonlinetable-debuginfo", None)?)
+}
+
 /// Turns line tables into bare line directives, because `ptxas` will not optimise code that has
 /// debug sections. flang has no flag for that, and LLVM's C API cannot edit a compile unit.
 pub fn keep_only_directives(module: &Module) -> Result<Module> {
