@@ -41,6 +41,8 @@ pub fn adapt_link(gpu: VirtualGpu, build: &Build, link: &mut Job) -> Result<()> 
         joined("--override-image=openmp=", image),
         "--wrap=__tgt_register_lib".into(),
         driver.into(),
+        // This kind of rpath comes before LD_LIBRARY_PATH, which may well hold a real driver.
+        "--disable-new-dtags".into(),
         "-rpath=$ORIGIN".into(),
         joined("-rpath=", folder),
     ]);

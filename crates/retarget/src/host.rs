@@ -28,7 +28,7 @@ pub fn machine(kernels: &[Value]) -> Result<TargetMachine, Error> {
             llvm!(target_machine::LLVMGetTargetMachineTarget(plain.0)),
             TRIPLE.as_ptr(),
             c"x86-64".as_ptr(),
-            c"".as_ptr(),
+            c"+cx16".as_ptr(),
             level,
             LLVMRelocMode::LLVMRelocPIC,
             LLVMCodeModel::LLVMCodeModelMedium
@@ -52,9 +52,8 @@ pub fn finish_gpu_passes(module: &Module, model: Model) -> Result<(), Error> {
         function.remove_attribute(Place::Function, "optnone");
     }
     // The lists keep code alive for passes that have already run.
-    for list in ["llvm.used", "llvm.compiler.used"] {
-        module.global(list).map(Value::erase);
-    }
+    let lists = ["llvm.used", "llvm.compiler.used"].map(|name| module.global(name));
+    lists.into_iter().flatten().for_each(Value::erase);
     if model.is_lockstep() {
         // One return and one entry to each loop give lanes a place to meet.
         module.run_passes(

@@ -152,6 +152,7 @@ impl Pass<'_> {
         let bytes: u64 = sizes.sum();
 
         let writer = Writer::before(entry[0]);
+        writer.locate(entry);
         let is_small = bytes <= SMALL_FRAME_BYTES;
         if is_small {
             variables.iter().for_each(|&variable| writer.take(variable));
@@ -260,7 +261,8 @@ impl Pass<'_> {
                 }
             }
             Meaning::Fence => writer.fence(),
-            Meaning::Hint => {}
+            Meaning::Hint if ir::is_void(call.type_of()) => {}
+            Meaning::Hint => call.replace_uses_with(call.operand(0)),
         }
         call.erase();
     }

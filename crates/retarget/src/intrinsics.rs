@@ -14,7 +14,7 @@ pub enum Meaning {
     Simulated(Op, Option<u64>),
     /// A fence for the whole system.
     Fence,
-    /// A hint that changes no result.
+    /// A hint that changes no result. It gives its argument back, if it gives anything.
     Hint,
 }
 
@@ -30,13 +30,20 @@ const fn op_with(op: Op, constant: u64) -> Option<Meaning> {
 
 /// The meaning of `instruction`, if it is a call of something that only a GPU has.
 pub fn meaning(instruction: Value) -> Option<Meaning> {
-    let callee = instruction.callee()?;
+    let (callee, result) = (instruction.callee()?, instruction.type_of());
     let meaning = match ir::assembly_text(callee) {
+        // Empty assembly only holds the optimiser back, which has already run.
+        Some(text) if text.trim().is_empty() => {
+            let types: Vec<_> = ir::arguments(instruction)
+                .iter()
+                .map(|a| a.type_of())
+                .collect();
+            return (ir::is_void(result) || types == [result]).then_some(Hint);
+        }
         Some(text) => of_assembly(&text)?,
         None if callee.is_function() && callee.is_declaration() => of_function(&callee.name())?,
         None => return None,
     };
-    let result = instruction.type_of();
     let scalars = ir::arguments(instruction)
         .into_iter()
         .all(|a| ir::fits_a_word(a.type_of()));
@@ -218,8 +225,7 @@ fn not_modelled(instruction: Value) -> Option<String> {
         .callee()
         .filter(|_| meaning(instruction).is_none())?;
     if let Some(text) = ir::assembly_text(callee) {
-        // Empty assembly only holds the optimiser back, and does the same on the host.
-        return (!text.trim().is_empty()).then(|| format!("the inline assembly `{}`", text.trim()));
+        return Some(format!("the inline assembly `{}`", text.trim()));
     }
     let name = callee.name();
     let vendors = [

@@ -36,6 +36,17 @@ impl Writer {
         }
     }
 
+    /// Gives what it writes the source location of the first of `instructions` that has one.
+    pub fn locate(&self, instructions: &[Value]) {
+        if let Some(first) = instructions
+            .iter()
+            .find(|i| llvm!(core::LLVMGetDebugLocLine(i.0)) != 0)
+        {
+            let location = llvm!(debuginfo::LLVMInstructionGetDebugLoc(first.0));
+            llvm!(core::LLVMSetCurrentDebugLocation2(self.builder.0, location));
+        }
+    }
+
     /// A direct call, in the callee's convention.
     pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
         let call = self.builder.call(function, arguments);

@@ -6,6 +6,7 @@
 mod accesses;
 mod emit;
 mod flow;
+mod formulas;
 mod helpers;
 mod host;
 mod instrument;
@@ -78,7 +79,7 @@ pub fn retarget(module: Module, model: Model) -> Result<Vec<u8>, Error> {
     kernels.extend(kernels::for_constructors(&module));
     host::adopt(&module, &machine);
     shared::gather(&module);
-    maths::map_to_host(&module);
+    maths::map_to_host(&module)?;
     intrinsics::refuse_the_unknown(&module)?;
     instrument::module(&module, model);
     for kernel in kernels {

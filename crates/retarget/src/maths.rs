@@ -1,7 +1,9 @@
-//! Answers the vendors' maths libraries with the host's.
+//! Answers the vendors' maths libraries and arithmetic intrinsics with the host's.
 
-use devicertl_llvm::{IntPredicate, Module, Opcode, Type, TypeKind, Value, llvm};
+use devicertl_llvm::{Module, TypeKind, Value};
 
+use crate::Error;
+use crate::formulas::{self, C_FUNCTIONS};
 use crate::ir::{self, Writer};
 
 /// The `double` functions of C's maths library. Each has a `float` twin that ends in `f`.
@@ -13,22 +15,11 @@ const C_MATHS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign
 /// What the host's back end may call on its own.
 const C_MEMORY: [&str; 3] = ["memcpy", "memmove", "memset"];
 
-/// Integer functions of NVIDIA's library, and the LLVM intrinsics that do the same.
-const INTEGER_FUNCTIONS: [(&str, &str); 8] = [
-    ("__nv_min", "smin.i32"),
-    ("__nv_max", "smax.i32"),
-    ("__nv_umin", "umin.i32"),
-    ("__nv_umax", "umax.i32"),
-    ("__nv_llmin", "smin.i64"),
-    ("__nv_llmax", "smax.i64"),
-    ("__nv_ullmin", "umin.i64"),
-    ("__nv_ullmax", "umax.i64"),
-];
+const VENDOR_PREFIXES: [&str; 4] = ["__nv_", "__ocml_", "llvm.nvvm.", "llvm.amdgcn."];
 
 fn is_c_maths(name: &str) -> bool {
-    C_MATHS
-        .split(' ')
-        .any(|known| name == known || name.strip_suffix('f') == Some(known))
+    let mut names = C_MATHS.split(' ');
+    names.any(|known| name == known || name.strip_suffix('f') == Some(known))
 }
 
 /// Whether an image may leave this function for the host's C library to define.
@@ -36,8 +27,8 @@ pub fn host_defines(name: &str) -> bool {
     is_c_maths(name) || C_MEMORY.contains(&name)
 }
 
-/// Defines each function of libdevice and OCML that the host's library can stand in for.
-pub fn map_to_host(module: &Module) {
+/// Defines each of the vendors' functions that the host can stand in for.
+pub fn map_to_host(module: &Module) -> Result<(), Error> {
     for function in ir::definitions(module) {
         // The device's own `sin` may well call the vendor's, which now calls the host's.
         if host_defines(&function.name()) {
@@ -54,115 +45,101 @@ pub fn map_to_host(module: &Module) {
             // A GPU always fuses these.
             let fused = module.declare(&format!("llvm.fma.{types}"), function.value_type());
             function.replace_uses_with(fused);
-        } else if name.starts_with("__nv_") || name.starts_with("__ocml_") {
-            let block = ir::add_block(function);
-            let writer = Writer::at_end(block);
-            match (Body {
-                module,
-                writer: &writer,
-                function,
-            })
-            .compute(&name)
-            {
-                Some(result) => {
-                    writer.ret(Some(result).filter(|_| !ir::is_void(ir::return_type(function))));
-                    ir::hide(function);
-                }
-                None => llvm!(core::LLVMDeleteBasicBlock(block.0)),
-            }
+        } else if let Some(name) = VENDOR_PREFIXES.iter().find_map(|p| name.strip_prefix(p)) {
+            define(module, function, name)?;
         }
     }
+    Ok(())
 }
 
-/// The body of a vendor's function, while it is written.
-struct Body<'a> {
-    module: &'a Module,
-    writer: &'a Writer,
-    function: Value,
+fn define(module: &Module, function: Value, name: &str) -> Result<(), Error> {
+    let suffix = c_suffix(function);
+    let stem = stem(name, suffix);
+    // An instruction may differ from the C function of its name: AMD's `sin` takes turns.
+    let is_instruction = name.contains('.') && !matches!(stem, "exp2" | "sqrt");
+    let own_name = format!("{name}.host");
+    let formula = formulas::find(name, function).or_else(|| formulas::find(stem, function));
+    if let Some(formula) = formula {
+        let text = fill_in(formula, function, &own_name, suffix.unwrap_or_default());
+        module.link(module.context().parse(text.as_bytes())?)?;
+    } else if let Some(suffix) = suffix.filter(|_| is_c_maths(stem) && !is_instruction) {
+        let own = module.declare(&own_name, function.value_type());
+        let (writer, result) = (Writer::at_end(ir::add_block(own)), ir::return_type(own));
+        let value = writer.call_named(
+            module,
+            &format!("{stem}{suffix}"),
+            result,
+            &own.parameters(),
+        );
+        writer.ret(Some(value).filter(|_| !ir::is_void(result)));
+    }
+    if let Some(own) = module.function(&own_name) {
+        ir::hide(own);
+        function.replace_uses_with(own);
+    }
+    Ok(())
 }
 
-impl Body<'_> {
-    /// The function's result, if it is known.
-    fn compute(&self, name: &str) -> Option<Value> {
-        let (writer, result) = (self.writer, ir::return_type(self.function));
-        let arguments = self.function.parameters();
-        let &x = arguments.first()?;
-        if let Some((_, intrinsic)) = INTEGER_FUNCTIONS.iter().find(|entry| entry.0 == name) {
-            return Some(self.intrinsic(intrinsic, result, &arguments));
-        }
-        if matches!(name, "__nv_abs" | "__nv_llabs") {
-            let wraps = result.context().int(1).zero();
-            return Some(self.intrinsic(&format!("abs.{result}"), result, &[x, wraps]));
-        }
-        let real = arguments
-            .iter()
-            .map(|a| a.type_of())
-            .find(|&of| suffix(of).is_some())?;
-        let number = |value: f64| Value(llvm!(core::LLVMConstReal(real.0, value)));
-        let c = |stem: &str, result: Type, with: &[Value]| {
-            let name = format!("{stem}{}", suffix(real).unwrap_or_default());
-            writer.call_named(self.module, &name, result, with)
-        };
-        let inverse = |of| writer.binary(Opcode::LLVMFDiv, number(1.0), of);
-        let times_pi = || writer.binary(Opcode::LLVMFMul, x, number(std::f64::consts::PI));
-        let is_class = |classes: u64| {
-            let (context, bits) = (real.context(), self.module.size_of(real) * 8);
-            let with = [x, context.int(32).constant(classes)];
-            let found = self.intrinsic(&format!("is.fpclass.f{bits}"), context.int(1), &with);
-            writer.cast(Opcode::LLVMZExt, found, result)
-        };
-        Some(match stem(name, real)? {
-            // OCML's returns the sine.
-            "sincos" if arguments.len() == 2 => {
-                writer.store(c("cos", real, &[x]), arguments[1], 0);
-                c("sin", real, &[x])
-            }
-            "powi" | "pown" => c(
-                "pow",
-                real,
-                &[x, writer.cast(Opcode::LLVMSIToFP, arguments[1], real)],
-            ),
-            "rsqrt" => inverse(c("sqrt", real, &[x])),
-            "rcbrt" => inverse(c("cbrt", real, &[x])),
-            "rhypot" => inverse(c("hypot", real, &arguments)),
-            "sinpi" => c("sin", real, &[times_pi()]),
-            "cospi" => c("cos", real, &[times_pi()]),
-            "fdivide" => writer.binary(Opcode::LLVMFDiv, x, arguments[1]),
-            "isnan" | "isnand" => is_class(0x003),
-            "isinf" | "isinfd" => is_class(0x204),
-            "isfinite" | "isfinited" | "finite" => is_class(0x1f8),
-            "signbit" | "signbitd" => {
-                let sign = writer
-                    .word
-                    .constant(1 << (self.module.size_of(real) * 8 - 1));
-                let set = writer.compare(IntPredicate::LLVMIntUGE, writer.widen(x), sign);
-                writer.cast(Opcode::LLVMZExt, set, result)
-            }
-            stem if is_c_maths(stem) => c(stem, result, &arguments),
-            _ => return None,
+/// A module that defines `own_name`, with the signature of `function`, by `formula`.
+fn fill_in(formula: &str, function: Value, own_name: &str, suffix: &str) -> String {
+    let types: Vec<_> = function
+        .parameters()
+        .iter()
+        .map(|p| p.type_of().to_string())
+        .collect();
+    let parameters: Vec<_> = types
+        .iter()
+        .zip('a'..)
+        .map(|(of, name)| format!("{of} %{name}"))
+        .collect();
+    let result = ir::return_type(function);
+    let returned = if ir::is_void(result) { "void" } else { "R %r" };
+    let declarations = if formula.contains("F(") {
+        C_FUNCTIONS
+    } else {
+        ""
+    };
+    let pi = if suffix.is_empty() {
+        std::f64::consts::PI
+    } else {
+        std::f32::consts::PI.into()
+    };
+    let body = format!("{{ {formula}\n ret {returned} }} {declarations}")
+        .replace("PI", &format!("{:#x}", pi.to_bits()))
+        .replace('T', &types[0])
+        .replace('P', &types[types.len() - 1])
+        .replace('R', &result.to_string())
+        .replace('F', suffix);
+    format!(
+        "define {result} @{own_name}({}) {body}",
+        parameters.join(", ")
+    )
+}
+
+/// How C names the functions on the type of the first real argument.
+fn c_suffix(function: Value) -> Option<&'static str> {
+    function
+        .parameters()
+        .iter()
+        .find_map(|parameter| match parameter.type_of().kind() {
+            TypeKind::LLVMFloatTypeKind => Some("f"),
+            TypeKind::LLVMDoubleTypeKind => Some(""),
+            _ => None,
         })
-    }
-
-    fn intrinsic(&self, name: &str, result: Type, with: &[Value]) -> Value {
-        self.writer
-            .call_named(self.module, &format!("llvm.{name}"), result, with)
-    }
 }
 
-/// How C names the functions of this type.
-fn suffix(real: Type) -> Option<&'static str> {
-    match real.kind() {
-        TypeKind::LLVMFloatTypeKind => Some("f"),
-        TypeKind::LLVMDoubleTypeKind => Some(""),
-        _ => None,
+/// A function's name without its precision and type.
+fn stem<'a>(name: &'a str, suffix: Option<&str>) -> &'a str {
+    let name = name
+        .trim_start_matches("fast_")
+        .trim_start_matches("native_");
+    let typed = ["_f32", "_f64", ".f32", ".f64", ".i32p", ".i64p"]
+        .iter()
+        .find_map(|of| name.split_once(of));
+    match typed {
+        Some((stem, _)) => stem,
+        None => name
+            .strip_suffix(suffix.unwrap_or_default())
+            .unwrap_or(name),
     }
-}
-
-/// A function's name without its vendor, precision and type.
-fn stem(name: &str, real: Type) -> Option<&str> {
-    if let Some(name) = name.strip_prefix("__nv_") {
-        return name.trim_start_matches("fast_").strip_suffix(suffix(real)?);
-    }
-    let (name, _type) = name.strip_prefix("__ocml_")?.rsplit_once('_')?;
-    Some(name.trim_start_matches("native_"))
 }

@@ -57,6 +57,7 @@ pub struct Span {
 
 impl Span {
     /// Whether `address` is in the range.
+    #[inline]
     pub fn contains(self, address: usize) -> bool {
         address.wrapping_sub(self.start) < self.length
     }

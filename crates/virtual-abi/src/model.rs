@@ -37,6 +37,7 @@ impl Model {
     }
 
     /// The lanes in a warp or wavefront.
+    #[inline]
     pub fn width(self) -> u32 {
         match self {
             Self::Nvidia32 | Self::Amd32 => 32,
@@ -45,6 +46,7 @@ impl Model {
     }
 
     /// Whether the lanes of a wavefront share one program counter.
+    #[inline]
     pub fn is_lockstep(self) -> bool {
         self != Self::Nvidia32
     }

@@ -118,6 +118,7 @@ pub enum Op {
 
 impl Op {
     /// Whether the order of lanes matters at this operation, so that others may run first.
+    #[inline]
     pub fn is_turning_point(self) -> bool {
         (Self::Turn as u32..=Self::Exit as u32).contains(&(self as u32))
     }

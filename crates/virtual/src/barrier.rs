@@ -129,7 +129,12 @@ fn check_alignment(launch: &Launch, warps: &[Warp], lanes: &[Lane]) -> Result<()
     } else {
         return Ok(());
     };
-    Err(Problem::new(FaultKind::DivergentBarrier, text).at(first))
+    // The threads furthest behind are at the barrier that the others have passed by.
+    let behind = warps
+        .iter()
+        .flat_map(waiting)
+        .min_by_key(|&thread| lanes[thread].path());
+    Err(Problem::new(FaultKind::DivergentBarrier, text).at(behind.unwrap_or(first)))
 }
 
 fn count_votes(op: Op, warps: &[Warp], lanes: &mut [Lane]) {

@@ -37,6 +37,9 @@ impl<'a> Source<'a> {
         let mut calls: Vec<_> = return_addresses(lane)
             .flat_map(|address| self.calls_at(address - 1))
             .collect();
+        // The compiler wraps a region in several functions of its own, all on one line.
+        calls
+            .dedup_by(|outer, inner| inner.contains("_omp_outlined") && inner.starts_with(&*outer));
         if calls.len() > 2 * CALLS_AT_EACH_END + 1 {
             let hidden = CALLS_AT_EACH_END..calls.len() - CALLS_AT_EACH_END;
             let note = format!("... {} more calls", hidden.len());

@@ -8,11 +8,12 @@ use crate::round::Processor;
 use crate::switch;
 use crate::warp::{Progress, Warp};
 
-/// The most rounds that a warp runs before the next has its turn.
-const MAX_ROUNDS: u8 = 16;
-
-/// The most turns that each warp has before the next team's.
-const MAX_PASSES: u8 = 16;
+/// How many rounds a warp runs before the next, or roughly how many turns each has before the
+/// next team's.
+/// Short turns find races, and long ones keep a team in the host's cache.
+fn turn_length(processor: &mut Processor) -> usize {
+    1 << processor.random.u8(0..5)
+}
 
 pub struct Team {
     pub number: u64,
@@ -50,32 +51,42 @@ impl Team {
         self.warps.iter().all(|warp| warp.live == 0)
     }
 
-    /// Runs for a while: each warp that can run gets at least one round.
+    /// Runs its warps in turn, for a while or until all of them wait.
     pub fn run(&mut self, processor: &mut Processor) -> Result<Progress, Stop> {
-        let mut total = Progress::default();
-        for _ in 0..processor.random.u8(1..=MAX_PASSES) {
-            total.waited = true;
-            let (count, first) = (self.warps.len(), processor.random.usize(..self.warps.len()));
-            for index in (first..count).chain(0..first) {
-                if self.warps[index].ready != 0 {
-                    let progress = self.run_warp(processor, index)?;
-                    total.changed |= progress.changed;
-                    total.waited &= progress.waited && !progress.changed;
+        let count = self.warps.len();
+        let turns = turn_length(processor) * processor.random.usize(1..=2 * count);
+        let mut total = Progress {
+            changed: false,
+            waited: true,
+        };
+        let mut idle_warps = 0;
+        for index in (0..count)
+            .cycle()
+            .skip(processor.random.usize(..count))
+            .take(turns)
+        {
+            idle_warps += 1;
+            if self.warps[index].ready != 0 {
+                let progress = self.run_warp(processor, index)?;
+                total.changed |= progress.changed;
+                if progress.changed || !progress.waited {
+                    idle_warps = 0;
                 }
+                total.waited = progress.waited && !total.changed;
             }
-            if self.warps.iter().all(|warp| warp.ready == 0) {
-                return self.blocked().map_or(Ok(total), Err);
-            }
-            if total.waited {
+            if idle_warps == count {
                 break;
             }
+        }
+        if self.warps.iter().all(|warp| warp.ready == 0) {
+            self.blocked().map_or(Ok(()), Err)?;
         }
         Ok(total)
     }
 
     fn run_warp(&mut self, processor: &mut Processor, index: usize) -> Result<Progress, Stop> {
         let mut total = Progress::default();
-        for _ in 0..processor.random.u8(1..=MAX_ROUNDS) {
+        for _ in 0..turn_length(processor) {
             let progress = self.warps[index].step(processor, self.number, &mut self.lanes)?;
             total = Progress {
                 changed: total.changed || progress.changed,

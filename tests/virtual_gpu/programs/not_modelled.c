@@ -1,0 +1,20 @@
+#pragma omp begin declare target
+int defined_nowhere(void);
+#pragma omp end declare target
+
+int main(void) {
+  int result = 0;
+#pragma omp target map(result)
+  {
+#if defined(UNDEFINED)
+    result = defined_nowhere(); // undefined
+#elif defined(__NVPTX__)
+    result = __nvvm_read_ptx_sreg_pm0(); // nvidia intrinsic
+    __asm__ volatile("pmevent 3;");      // nvidia assembly
+#elif defined(__AMDGPU__)
+    result = __builtin_amdgcn_ds_swizzle(result, 1); // amd intrinsic
+    __asm__ volatile("s_icache_inv");                // amd assembly
+#endif
+  }
+  return result;
+}
