@@ -3,10 +3,11 @@
 use crate::program::{Program, line_of};
 
 /// Each case of `faults.c` that every virtual GPU reports, with the start of the report.
-const FAULTS: [(&str, &str); 10] = [
+const FAULTS: [(&str, &str); 11] = [
     ("trap", "trap: "),
     ("flag", "deadlock: "),
     ("volatile", "deadlock: "),
+    ("escaped", "deadlock: "),
     ("barrier", "divergent barrier: "),
     (
         "shuffle",

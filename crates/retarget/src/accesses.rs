@@ -1,9 +1,11 @@
 //! Which memory an instruction uses, and what the simulator is told of that.
 
-use devicertl_llvm::{IntPredicate, Module, Opcode, Value, llvm};
-use devicertl_virtual_abi::Op;
+use std::mem::offset_of;
 
-use crate::helpers::{Helpers, Site, note_change};
+use devicertl_llvm::{IntPredicate, Module, Opcode, Type, Value, llvm};
+use devicertl_virtual_abi::{Op, Registers};
+
+use crate::helpers::{Helpers, Site};
 use crate::ir::{self, Writer};
 use crate::shared;
 
@@ -26,58 +28,67 @@ enum Origin {
     Unknown,
 }
 
-/// Checks the addresses that `instruction` uses, lets other lanes run before an atomic or volatile
-/// access, and notes any change to memory: a deadlock is a loop without one.
+/// Checks the addresses that `instruction` uses, and lets other lanes run before an atomic or
+/// volatile access.
 pub fn watch(module: &Module, helpers: &Helpers, site: Site, instruction: Value) {
     let writer = Writer::before(instruction);
     let polled = polled(instruction);
-    // A failed attempt to take a lock writes, but changes nothing.
-    let compared = polled.and(written_value(instruction)).map(Value::type_of);
-    let compared = compared.filter(|&of| ir::fits_a_word(of));
+    let written = written_value(instruction).map(Value::type_of);
+    let compared = polled.and(written).filter(|&of| ir::fits_a_word(of));
 
-    for Access {
-        pointer,
-        bytes,
-        writes,
-    } in accesses(instruction)
-    {
-        let changes = writes && compared.is_none();
-        let (address, size) = (
-            || writer.widen(pointer),
-            || bytes.map_or(writer.word.constant(1), |bytes| writer.widen(bytes)),
-        );
-        match origin(pointer) {
-            Origin::Unknown if changes => helpers.check_write(&writer, site, address(), size()),
-            Origin::Unknown => helpers.check_read(&writer, site, address(), size()),
-            Origin::Variable if changes => {
-                note_change(&writer, site.registers, writer.word.constant(1));
-            }
-            _ => {}
+    for access in accesses(instruction) {
+        let bytes = || match access.bytes {
+            Some(bytes) => writer.widen(bytes),
+            None => writer
+                .word
+                .constant(written.map_or(1, |of| module.size_of(of))),
+        };
+        let address = || writer.widen(access.pointer);
+        match (origin(access.pointer), access.writes && compared.is_none()) {
+            (Origin::Stack, _) | (Origin::Variable, false) => {}
+            (_, true) => helpers.check_write(&writer, site, address(), bytes()),
+            (_, false) => helpers.check_read(&writer, site, address(), bytes()),
         }
     }
-    let Some(pointer) = polled else { return };
-    helpers.simulate(&writer, site, Op::Poll, &[writer.widen(pointer)]);
-    if let Some(of) = compared {
-        let read = || {
-            let bits = writer.load(
-                module.context().int(module.size_of(of) as u32 * 8),
+    if let Some(pointer) = polled {
+        helpers.simulate(&writer, site, Op::Poll, &[writer.widen(pointer)]);
+        if let Some(of) = compared {
+            note_change(
+                site,
+                instruction,
                 pointer,
-                0,
+                module.context().int(module.size_of(of) as u32 * 8),
             );
-            llvm!(core::LLVMSetVolatile(bits.0, 1));
-            bits
-        };
-        let before = read();
-        let next = Value(llvm!(core::LLVMGetNextInstruction(instruction.0)));
-        let after = read();
-        let writer = Writer::before(next);
-        writer.take(after);
-        note_change(
-            &writer,
-            site.registers,
-            writer.compare(IntPredicate::LLVMIntNE, before, after),
-        );
+        }
     }
+}
+
+/// Tells the simulator if `write` changes its variable, which a failed attempt at a lock does not.
+fn note_change(site: Site, write: Value, variable: Value, bits: Type) {
+    let read = |writer: &Writer| {
+        let value = writer.load(bits, variable, 0);
+        llvm!(core::LLVMSetVolatile(value.0, 1));
+        value
+    };
+    let before = read(&Writer::before(write));
+    let writer = Writer::before(Value(llvm!(core::LLVMGetNextInstruction(write.0))));
+    let differs = writer.widen(writer.compare(IntPredicate::LLVMIntNE, before, read(&writer)));
+    let at = offset_of!(Registers, changed);
+    let so_far = writer.load(writer.word, site.registers, at);
+    writer.store(
+        writer.binary(Opcode::LLVMOr, so_far, differs),
+        site.registers,
+        at,
+    );
+}
+
+/// Whether `instruction` only puts a parameter on the stack, as unoptimised functions begin by doing.
+pub fn saves_a_parameter(instruction: Value) -> bool {
+    llvm!(core::LLVMGetDebugLocLine(instruction.0)) == 0
+        && match instruction.opcode() {
+            Some(Opcode::LLVMStore) => origin(instruction.operand(1)) == Origin::Stack,
+            opcode => opcode == Some(Opcode::LLVMAddrSpaceCast),
+        }
 }
 
 /// The variable that an atomic or volatile instruction uses, unless it is the lane's own.

@@ -87,22 +87,27 @@ impl Helpers {
                 )
             },
         );
-        for helper in [helpers.check_read, helpers.check_write] {
-            helpers.define_guard(helper, Op::Access, |writer, registers, access| {
+        for (helper, op) in [
+            (helpers.check_read, Op::Read),
+            (helpers.check_write, Op::Write),
+        ] {
+            helpers.define_guard(helper, op, |writer, registers, access| {
                 let is_outside = |span: usize| {
                     let start = writer.load(word, registers, span + offset_of!(Span, start));
                     let length = writer.load(word, registers, span + offset_of!(Span, length));
                     writer.compare(LLVMIntUGE, writer.binary(LLVMSub, access[0], start), length)
                 };
-                let is_public = is_outside(offset_of!(Registers, stack));
-                if helper == helpers.check_write {
-                    note_change(writer, registers, is_public);
-                }
                 let spans = offset_of!(Registers, memory)..offset_of!(Registers, reserved);
-                let spans = spans.step_by(size_of::<Span>()).map(is_outside);
-                spans.fold(is_public, |all, outside| {
-                    writer.binary(LLVMAnd, all, outside)
-                })
+                let mut asks = module.context().int(1).constant(1);
+                for span in spans.step_by(size_of::<Span>()) {
+                    asks = writer.binary(LLVMAnd, asks, is_outside(span));
+                }
+                if op == Op::Write {
+                    let is_watched =
+                        writer.load(word, registers, offset_of!(Registers, is_watched));
+                    asks = writer.binary(LLVMOr, asks, writer.narrow(is_watched, asks.type_of()));
+                }
+                writer.binary(LLVMAnd, asks, is_outside(offset_of!(Registers, stack)))
             });
         }
         helpers
@@ -134,7 +139,7 @@ impl Helpers {
         site.call(writer, self.check_read, &[address, bytes]);
     }
 
-    /// The same, and notes a change unless `address` is on the lane's stack.
+    /// The same for a write, which the simulator may also be watching for.
     pub fn check_write(&self, writer: &Writer, site: Site, address: Value, bytes: Value) {
         site.call(writer, self.check_write, &[address, bytes]);
     }
@@ -177,16 +182,6 @@ impl Helpers {
         writer.ret(None);
         Writer::at_end(done).ret(None);
     }
-}
-
-/// Tells the simulator that the lane has changed memory, if `condition` holds.
-pub fn note_change(writer: &Writer, registers: Value, condition: Value) {
-    let at = offset_of!(Registers, changed);
-    let mut changed = writer.widen(condition);
-    if condition.as_int().is_none() {
-        changed = writer.binary(LLVMOr, changed, writer.load(writer.word, registers, at));
-    }
-    writer.store(changed, registers, at);
 }
 
 fn declare(module: &Module, name: &str, result: Type, words: usize, inlining: &str) -> Value {

@@ -151,12 +151,20 @@ impl Pass<'_> {
             .map(|&v| self.element_size(v) * v.operand(0).as_int().unwrap_or(0) as u64);
         let bytes: u64 = sizes.sum();
 
-        let writer = Writer::before(entry[0]);
-        writer.locate(entry);
         let is_small = bytes <= SMALL_FRAME_BYTES;
         if is_small {
+            let writer = Writer::before(entry[0]);
             variables.iter().for_each(|&variable| writer.take(variable));
+            // A debugger stops at a function's first line, and expects its parameters in place.
+            entry.drain(
+                ..entry
+                    .iter()
+                    .take_while(|&&i| accesses::saves_a_parameter(i))
+                    .count(),
+            );
         }
+        let writer = Writer::before(entry[0]);
+        writer.locate(entry);
         let global = [self.helpers.registers];
         let registers = writer.call_named(
             self.module,

@@ -72,14 +72,16 @@ pub struct Registers {
     pub path_end: *mut u32,
     /// The loop iterations left before the lane must let others run.
     pub fuel: u64,
-    /// Set to 1 by the lane when it may have changed memory that others can see.
+    /// Set to 1 by the lane when an atomic or volatile access has changed a variable.
     pub changed: u64,
+    /// 1 if the lane must announce its other writes outside its stack, with [`Op::Write`].
+    pub is_watched: u64,
     /// Carries out an operation and returns its result. It may run other lanes first, and keeps no
     /// register but the frame pointer.
     pub simulator: unsafe extern "C" fn(*mut Registers, Op, u64, u64, u64, u64) -> u64,
     /// The lane's stack.
     pub stack: Span,
-    /// The other memory that the lane may use without asking through [`Op::Access`].
+    /// The other memory that the lane may use without asking through [`Op::Read`] or [`Op::Write`].
     pub memory: [Span; 3],
     /// The simulator's own.
     pub reserved: [usize; 3],

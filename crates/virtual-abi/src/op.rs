@@ -46,8 +46,10 @@ pub enum Op {
     Allocate,
     /// CUDA's `free` (pointer).
     Free,
-    /// The lane is about to use memory outside `Registers::memory` (pointer, bytes).
-    Access,
+    /// The lane is about to read memory outside `Registers::memory` (pointer, bytes).
+    Read,
+    /// The same for a write, or the lane is watched (pointer, bytes).
+    Write,
 
     /// Other lanes may run.
     Turn,

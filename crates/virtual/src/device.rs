@@ -11,6 +11,9 @@ use crate::{Error, Image, Model};
 
 const DEFAULT_STACK_BYTES: usize = 512 << 10;
 
+/// Where the clock starts. Code may take a time of 0 to mean none.
+pub const FIRST_NANOSECOND: u64 = 1_000_000_000;
+
 /// How a device schedules its threads.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -71,7 +74,7 @@ impl Device {
             stack_bytes: DEFAULT_STACK_BYTES.into(),
             spare_stacks: Mutex::default(),
             launches: 0.into(),
-            clock: 1_000_000_000.into(),
+            clock: FIRST_NANOSECOND.into(),
             working: 0.into(),
         })))
     }

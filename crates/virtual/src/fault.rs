@@ -5,7 +5,6 @@ use std::fmt::{self, Write};
 use devicertl_virtual_abi::Op;
 
 use crate::Error;
-use crate::lane::Recurrence;
 use crate::launch::{Launch, coordinate};
 use crate::source::Source;
 use crate::team::Team;
@@ -168,7 +167,7 @@ fn groups(launch: &Launch, team: &Team) -> Vec<(&'static str, Vec<usize>)> {
             let (lane, is_in) = (&team.lanes[thread], |mask: u64| mask >> index & 1 != 0);
             let state = match lane.op {
                 _ if !is_in(warp.live) => ENDED,
-                _ if lane.recurrence == Recurrence::Seen => "spinning",
+                _ if lane.recurrence.has_recurred => "spinning",
                 _ if is_in(warp.at_barrier) => "waiting at a barrier",
                 _ if is_in(warp.ready) => "running",
                 _ if launch.model.is_lockstep() => {

@@ -1,11 +1,11 @@
 //! One GPU thread: its stack, and what it is waiting to do.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 
 use devicertl_virtual_abi::{Op, SMALL_FRAME_BYTES, Span};
 
 use crate::memory::{Mapping, PAGE_BYTES};
+use crate::recurrence::Recurrence;
 
 /// Room below a stack's limit: for the frame that passes it, the host's maths library, and signals.
 pub const SLACK_BYTES: usize = 4 * SMALL_FRAME_BYTES as usize;
@@ -64,18 +64,6 @@ pub struct Lane {
     pub recurrence: Recurrence,
 }
 
-/// Whether a lane is going round in circles, while that is being watched.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Recurrence {
-    NotRun,
-    /// It has not come back to this state.
-    Awaited {
-        path_end: u32,
-        state: u64,
-    },
-    Seen,
-}
-
 impl Lane {
     pub fn new(stack: Span, stack_pointer: usize) -> Self {
         Self {
@@ -85,7 +73,7 @@ impl Lane {
             stack_pointer,
             path_end: (stack.start + stack.length) as *mut u32,
             stack,
-            recurrence: Recurrence::NotRun,
+            recurrence: Recurrence::default(),
         }
     }
 
@@ -111,27 +99,6 @@ impl Lane {
         let length = (self.top() - self.stack_pointer) / size_of::<usize>();
         // SAFETY: the range is in its team's mapping, and the lane is not running.
         unsafe { std::slice::from_raw_parts(self.stack_pointer as *const usize, length) }
-    }
-
-    /// Compares its state with the first one that was seen.
-    pub fn watch(&mut self) {
-        let place = self.path().last().copied().unwrap_or(0);
-        let state = || {
-            let mut hasher = DefaultHasher::new();
-            self.frames().hash(&mut hasher);
-            hasher.finish()
-        };
-        self.recurrence = match self.recurrence {
-            Recurrence::NotRun => Recurrence::Awaited {
-                path_end: place,
-                state: state(),
-            },
-            Recurrence::Awaited {
-                path_end,
-                state: first,
-            } if path_end == place && first == state() => Recurrence::Seen,
-            unchanged => unchanged,
-        };
     }
 }
 

@@ -15,6 +15,7 @@ mod launch;
 mod memory;
 mod packets;
 mod print;
+mod recurrence;
 mod round;
 mod services;
 mod signals;

@@ -10,6 +10,8 @@ use crate::switch::{self, HOST_STACK, LANE_STACK, ROUND, Resume};
 /// The loop iterations that a lane may run without a turning point.
 const FUEL: u64 = 1 << 14;
 
+const _: () = assert!((Op::Return as u32) < u64::BITS);
+
 /// What a host thread needs to run lanes.
 pub struct Processor<'a> {
     pub launch: &'a Launch<'a>,
@@ -37,19 +39,26 @@ pub struct Round<'a, 'b> {
     /// The lanes yet to run, each as a bit at its index XOR `order`.
     pending: u64,
     order: usize,
+    /// A bit for each operation that a lane has stopped at.
+    asked: u64,
     problem: Option<Problem>,
 }
 
 impl Processor<'_> {
-    /// Runs the lanes of `mask`, which is not empty, in a random order.
+    /// Runs the lanes of `mask`, which is not empty, in a random order. Tells whether all of them
+    /// then ask for the same operation.
     pub fn run(
         &mut self,
         team: u64,
         first_thread: usize,
         lanes: &mut [Lane],
         mask: u64,
-    ) -> Result<(), Stop> {
-        let order = self.random.u8(..) as usize % 64;
+    ) -> Result<bool, Stop> {
+        let order = if mask.is_power_of_two() {
+            0
+        } else {
+            self.random.u8(..) as usize % 64
+        };
         let registers = self.registers;
         let pending = permute(mask, order);
         let mut round = Round {
@@ -60,18 +69,20 @@ impl Processor<'_> {
             lane: 0,
             pending,
             order,
+            asked: 0,
             problem: None,
         };
         // SAFETY: the registers are this thread's. The round outlives the call, and only `step`
         // uses it meanwhile.
         unsafe {
             let first = round.next(&mut *registers);
+            (*registers).is_watched = round.processor.is_watching.into();
             (*registers).reserved[ROUND] = &raw mut round as usize;
             switch::enter(registers, first);
         }
         match round.problem {
             Some(problem) => Err(problem.at(first_thread + round.lane)),
-            None => Ok(()),
+            None => Ok(round.asked.is_power_of_two()),
         }
     }
 
@@ -144,6 +155,7 @@ pub unsafe extern "C" fn step(
     (lane.op, lane.arguments) = (op, [a, b, c, d]);
     (lane.stack_pointer, lane.path_end) = (registers.reserved[LANE_STACK], registers.path_end);
     if op.is_turning_point() || op == Op::Return {
+        round.asked |= 1 << op as u32;
         round.next(registers)
     } else {
         round.serve_or_stop(registers)

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use devicertl_virtual_abi::{Op, Registers};
+use devicertl_virtual_abi::{Op, Registers, Span};
 
 use crate::fault::{FaultKind, Problem};
 use crate::launch::coordinate;
@@ -58,10 +58,22 @@ impl Round<'_, '_> {
         b: usize,
     ) -> Result<u64, Problem> {
         let memory = &self.processor.launch.device.memory;
-        registers.changed |= u64::from(op != Op::Access);
+        registers.changed |= u64::from(!matches!(op, Op::Read | Op::Write));
         match op {
-            Op::Access if b == 0 => Ok(0),
-            Op::Access => self.check_address(registers, a).map(|()| 0),
+            Op::Read | Op::Write if b == 0 => Ok(0),
+            Op::Read => self.check_address(registers, a).map(|()| 0),
+            Op::Write => {
+                let recurrence = &mut self.lanes[self.lane].recurrence;
+                if registers.is_watched != 0
+                    && !recurrence.include(Span {
+                        start: a,
+                        length: b,
+                    })
+                {
+                    (registers.changed, registers.is_watched) = (1, 0);
+                }
+                self.check_address(registers, a).map(|()| 0)
+            }
             Op::Print => {
                 self.processor.has_printed = true;
                 print::vprintf(a, b, &|address| self.check_address(registers, address))

@@ -1,9 +1,12 @@
 //! A team in flight.
 
+use devicertl_virtual_abi::Op;
+
 use crate::barrier::Barriers;
 use crate::fault::{FaultKind, Problem, Stop};
-use crate::lane::{Lane, Recurrence, Stacks, lanes_of, lowest};
+use crate::lane::{Lane, Stacks, lanes_of, lowest};
 use crate::memory::GARBAGE;
+use crate::recurrence::Recurrence;
 use crate::round::Processor;
 use crate::switch;
 use crate::warp::{Progress, Warp};
@@ -67,7 +70,8 @@ impl Team {
         {
             idle_warps += 1;
             if self.warps[index].ready != 0 {
-                let progress = self.run_warp(processor, index)?;
+                let rounds = turn_length(processor);
+                let progress = self.run_warp(processor, index, rounds)?;
                 total.changed |= progress.changed;
                 if progress.changed || !progress.waited {
                     idle_warps = 0;
@@ -84,9 +88,14 @@ impl Team {
         Ok(total)
     }
 
-    fn run_warp(&mut self, processor: &mut Processor, index: usize) -> Result<Progress, Stop> {
+    fn run_warp(
+        &mut self,
+        processor: &mut Processor,
+        index: usize,
+        rounds: usize,
+    ) -> Result<Progress, Stop> {
         let mut total = Progress::default();
-        for _ in 0..turn_length(processor) {
+        for _ in 0..rounds {
             let progress = self.warps[index].step(processor, self.number, &mut self.lanes)?;
             total = Progress {
                 changed: total.changed || progress.changed,
@@ -102,6 +111,23 @@ impl Team {
             }
         }
         Ok(total)
+    }
+
+    /// Brings a spinning thread to the line where it looks at memory, and returns that thread.
+    pub fn run_to_a_poll(&mut self, processor: &mut Processor) -> Result<usize, Stop> {
+        const MAX_TURNS: usize = 64;
+        let mut thread = 0;
+        for _ in 0..MAX_TURNS {
+            let Some(index) = self.warps.iter().position(|warp| warp.ready != 0) else {
+                break;
+            };
+            thread = self.warps[index].threads.start + lowest(self.warps[index].ready);
+            if matches!(self.lanes[thread].op, Op::Poll | Op::Preempt) {
+                break;
+            }
+            self.run_warp(processor, index, 1)?;
+        }
+        Ok(thread)
     }
 
     /// What is wrong with a team in which no lane can run, unless it has ended.
@@ -124,22 +150,20 @@ impl Team {
         Some(Problem::new(FaultKind::DivergentBarrier, text).at(first(|warp| warp.at_barrier)?))
     }
 
-    pub fn start_watching(&mut self) {
+    pub fn forget_states(&mut self) {
         self.lanes
             .iter_mut()
-            .for_each(|lane| lane.recurrence = Recurrence::NotRun);
+            .for_each(|lane| lane.recurrence = Recurrence::default());
     }
 
-    /// Whether each lane that has run since then, or is about to, has come back to an earlier state.
+    /// Whether each lane that has run since `forget_states`, or is about to, has come back to an earlier state.
     pub fn goes_in_circles(&self) -> bool {
         self.warps.iter().all(|warp| {
-            lanes_of(warp.live).all(
-                |lane| match self.lanes[warp.threads.start + lane].recurrence {
-                    Recurrence::NotRun => (warp.ready | warp.gathering) >> lane & 1 == 0,
-                    Recurrence::Awaited { .. } => false,
-                    Recurrence::Seen => true,
-                },
-            )
+            lanes_of(warp.live).all(|lane| {
+                let recurrence = &self.lanes[warp.threads.start + lane].recurrence;
+                let is_blocked = (warp.ready | warp.gathering) >> lane & 1 == 0;
+                recurrence.has_recurred || (is_blocked && !recurrence.has_run)
+            })
         })
     }
 }

@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use devicertl_virtual_abi::Op;
 
+use crate::device::FIRST_NANOSECOND;
 use crate::fault::Stop;
 use crate::lane::{Lane, lanes_of};
 use crate::memory::Region;
@@ -26,6 +27,8 @@ pub struct Warp {
     pub returned: u64,
     /// The lanes that can go on.
     pub ready: u64,
+    /// Those of them that go on by looking at memory or the time, or after a sleep.
+    polling: u64,
     /// The lanes that wait at a barrier.
     pub at_barrier: u64,
     /// Whether the warp counts as having reached a barrier.
@@ -59,6 +62,7 @@ impl Warp {
             live: all,
             returned: 0,
             ready: all,
+            polling: 0,
             at_barrier: 0,
             has_arrived: false,
             syncing: 0,
@@ -85,12 +89,11 @@ impl Warp {
             self.pick_independent(processor)
         };
 
-        let mut polls = false;
-        for lane in lanes_of(running) {
-            polls |= prepare(processor, &mut lanes[lane]);
-        }
+        let polling = running & self.polling;
+        let polls = polling != 0;
+        lanes_of(polling).for_each(|lane| prepare(processor, &mut lanes[lane]));
         processor.clock += ROUND_NANOSECONDS;
-        processor.run(team, first_thread, lanes, running)?;
+        let are_alike = processor.run(team, first_thread, lanes, running)?;
         if processor.is_watching {
             lanes_of(running).for_each(|lane| lanes[lane].watch());
         }
@@ -101,10 +104,10 @@ impl Warp {
         } else {
             self.idle_rounds.saturating_add(polls.into())
         };
-        self.ready &= !running;
+        (self.ready, self.polling) = (self.ready & !running, self.polling & !running);
         let settled = match lockstep {
             true => self.settle_lockstep(processor.launch, lanes, running),
-            false => self.settle_independent(processor.launch, lanes, running),
+            false => self.settle_independent(processor.launch, lanes, running, are_alike),
         };
         settled.map_err(|stop| stop.problem.at(first_thread + stop.thread))?;
         let changed = changed || self.live != live;
@@ -121,9 +124,9 @@ impl Warp {
     }
 }
 
-/// Gets a lane ready to go on, and tells whether it does so by looking at memory or the time.
+/// Gets a polling lane ready to go on.
 #[inline]
-fn prepare(processor: &mut Processor, lane: &mut Lane) -> bool {
+fn prepare(processor: &mut Processor, lane: &mut Lane) {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     let device = processor.launch.device;
     match lane.op {
@@ -140,13 +143,11 @@ fn prepare(processor: &mut Processor, lane: &mut Lane) -> bool {
             processor.awaits_host = true;
             lane.result = match device.settings.seed {
                 Some(_) => processor.clock,
-                None => processor.clock.min(1_000_000_000) + START.elapsed().as_nanos() as u64,
+                None => FIRST_NANOSECOND + START.elapsed().as_nanos() as u64,
             };
         }
-        Op::Poll | Op::Sleep => {}
-        _ => return false,
+        _ => {}
     }
-    true
 }
 
 fn is_barrier(op: Op) -> bool {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use devicertl_virtual_abi::{Registers, Span};
 
 use crate::fault::{Fault, FaultKind, Problem};
-use crate::lane::{Recurrence, Stacks};
+use crate::lane::Stacks;
 use crate::launch::Launch;
 use crate::memory::lock;
 use crate::round::Processor;
@@ -54,6 +54,7 @@ impl<'a> Worker<'a> {
                 path_end: std::ptr::null_mut(),
                 fuel: 0,
                 changed: 0,
+                is_watched: 0,
                 simulator: switch::simulator,
                 stack: Span::default(),
                 memory: [launch.device.memory.usable(), shared, launch.image.span],
@@ -173,7 +174,7 @@ impl<'a> Worker<'a> {
             let team = self.teams.remove(index);
             self.retire(team);
         }
-        if self.all_wait && self.quiet_sweeps > 2 {
+        if self.all_wait && self.quiet_sweeps % 16 == 3 {
             // What they wait for may have to come from another thread on this core.
             std::thread::yield_now();
         }
@@ -221,7 +222,7 @@ impl<'a> Worker<'a> {
 
     /// Whether, in this many sweeps, no memory changes and every running lane repeats itself.
     fn go_in_circles(&mut self, sweeps: u64) -> Result<bool, Error> {
-        self.teams.iter_mut().for_each(Team::start_watching);
+        self.teams.iter_mut().for_each(Team::forget_states);
         (self.processor.is_watching, self.processor.awaits_host) = (true, false);
         let mut is_stuck = false;
         for _ in 0..sweeps {
@@ -232,6 +233,9 @@ impl<'a> Worker<'a> {
             }
         }
         self.processor.is_watching = false;
+        if !is_stuck {
+            self.teams.iter_mut().for_each(Team::forget_states);
+        }
         Ok(is_stuck && !self.processor.awaits_host)
     }
 
@@ -254,14 +258,14 @@ impl<'a> Worker<'a> {
         Ok(false)
     }
 
-    fn deadlock(&self) -> Error {
-        let team = &self.teams[0];
-        let thread = team
-            .lanes
-            .iter()
-            .position(|lane| lane.recurrence == Recurrence::Seen);
+    fn deadlock(&mut self) -> Error {
+        self.put_in_place(0);
+        let team = &mut self.teams[0];
         let text = "threads wait in a loop for a change that no running thread will make";
-        let stop = Problem::new(FaultKind::Deadlock, text).at(thread.unwrap_or(0));
+        let stop = match team.run_to_a_poll(&mut self.processor) {
+            Ok(thread) => Problem::new(FaultKind::Deadlock, text).at(thread),
+            Err(stop) => stop,
+        };
         Fault::error(self.processor.launch, team, stop)
     }
 }

@@ -47,6 +47,14 @@ int main(int count, char **arguments) {
       while (!*(volatile int *)&word) {} // volatile
     }
   }
+  CASE("escaped") {
+    KERNEL if (IN_TEAM_2(70)) {
+      for (;;) {
+        total = 1;
+        if (__atomic_compare_exchange_n(&word, &total, 2, 0, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) break; // escaped
+      }
+    }
+  }
   CASE("lock") {
     KERNEL if (IN_TEAM_2(70) || IN_TEAM_2(71)) {
       while (__atomic_exchange_n(&word, 1, __ATOMIC_ACQUIRE)) {} // lock

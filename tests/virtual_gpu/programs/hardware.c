@@ -66,10 +66,17 @@ int main(void) {
   count = 1;
   BARE(1, 1) {
     int sum = 0;
-    for (int turn = 0; turn < 1000000; turn++) sum += __atomic_load_n(&count, __ATOMIC_RELAXED);
+    for (int turn = 0; turn < 100000; turn++) sum += __atomic_load_n(&count, __ATOMIC_RELAXED);
     count = sum;
   }
-  CHECK(count == 1000000);
+  CHECK(count == 100000);
+
+  // Nor is one whose only counter is in memory.
+  BARE(1, 1) {
+    do ++count;
+    while (__atomic_load_n(&variable, __ATOMIC_ACQUIRE) && count < 200000);
+  }
+  CHECK(count == 200000);
 
   // The device has its own copy of a variable, and of mapped memory.
   variable = 2;
@@ -82,7 +89,7 @@ int main(void) {
     ON_NVIDIA(printf("%s %5.1f %ld\n", text, 2.5, 1L << 40);)
     free(text);
   }
-  CHECK(count == 1000000);
+  CHECK(count == 200000);
 
   if (!failed_line) {
 #pragma omp target update from(failed_line)

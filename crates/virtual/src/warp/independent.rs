@@ -29,23 +29,30 @@ impl Warp {
         &mut self,
         launch: &Launch,
         lanes: &mut [Lane],
-        ran: u64,
+        mut ran: u64,
+        are_alike: bool,
     ) -> Result<(), Stop> {
         let before = (self.syncing, self.live);
-        for lane in lanes_of(ran) {
-            let bit = 1 << lane;
-            match lanes[lane].op {
-                Op::Turn | Op::Poll | Op::Sleep | Op::Clock | Op::Preempt => self.ready |= bit,
-                Op::Return => (self.live, self.returned) = (self.live & !bit, self.returned | bit),
-                Op::Exit => self.live &= !bit,
-                Op::ActiveMask => self.gathering |= bit,
-                op if is_barrier(op) => self.at_barrier |= bit,
-                _ if lanes[lane].arguments[0] & bit != 0 => self.syncing |= bit,
-                _ => {
-                    let mask = lanes[lane].arguments[0];
-                    let text = format!("lane {lane} is not in the mask {mask:#x} that it gives");
-                    return Err(Problem::new(FaultKind::InactiveLane, text).at(lane));
+        while ran != 0 {
+            let op = lanes[lowest(ran)].op;
+            let group = if are_alike {
+                ran
+            } else {
+                lanes_where(ran, |lane| lanes[lane].op == op)
+            };
+            ran &= !group;
+            match op {
+                Op::Turn | Op::Preempt => self.ready |= group,
+                Op::Poll | Op::Sleep | Op::Clock => {
+                    (self.ready, self.polling) = (self.ready | group, self.polling | group)
                 }
+                Op::Return => {
+                    (self.live, self.returned) = (self.live & !group, self.returned | group)
+                }
+                Op::Exit => self.live &= !group,
+                Op::ActiveMask => self.gathering |= group,
+                op if is_barrier(op) => self.at_barrier |= group,
+                _ => self.syncing |= group,
             }
         }
         if (self.syncing, self.live) != before {
@@ -62,8 +69,17 @@ impl Warp {
         let mut unseen = self.syncing;
         while unseen != 0 {
             let request = |lane: usize| (lanes[lane].op, lanes[lane].arguments[0] & self.live);
-            let wanted @ (_, mask) = request(lowest(unseen));
-            let present = lanes_where(mask & unseen, |lane| request(lane) == wanted);
+            let lane = lowest(unseen);
+            let wanted @ (_, mask) = request(lane);
+            if mask >> lane & 1 == 0 {
+                let given = lanes[lane].arguments[0];
+                let text = format!("lane {lane} is not in the mask {given:#x} that it gives");
+                return Err(Problem::new(FaultKind::InactiveLane, text).at(lane));
+            }
+            let present = match mask & !self.syncing {
+                0 => lanes_where(mask & unseen, |lane| request(lane) == wanted),
+                _ => 1 << lane,
+            };
             unseen &= !present;
             if present == mask {
                 exchange::perform(launch, lanes, mask)?;

@@ -43,7 +43,8 @@ impl Warp {
             return Ok(());
         };
         match lanes[lowest(active)].op {
-            Op::Turn | Op::Poll | Op::Sleep | Op::Clock | Op::Preempt => self.ready = active,
+            Op::Turn | Op::Preempt => self.ready = active,
+            Op::Poll | Op::Sleep | Op::Clock => (self.ready, self.polling) = (active, active),
             Op::Exit => (self.live, self.groups) = (0, Vec::new()),
             op if is_barrier(op) => self.at_barrier = active,
             _ => {

@@ -1,0 +1,67 @@
+//! Whether a lane is going round in circles.
+//!
+//! A lane's state is its stack and whatever it writes elsewhere. While no atomic or volatile
+//! variable changes, a lane that comes back to an earlier state will do so for ever.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use devicertl_virtual_abi::Span;
+
+use crate::lane::Lane;
+
+/// A lane that writes more than this outside its stack is taken to be at work.
+const MAX_PLACES: usize = 32;
+const MAX_BYTES_IN_A_ROUND: usize = 1024;
+
+/// What is known of a lane since the watch on it began.
+#[derive(Default)]
+pub struct Recurrence {
+    /// The first state that was seen: the end of the lane's path, and a hash of the rest.
+    first: Option<(u32, u64)>,
+    written: Vec<Span>,
+    bytes_in_this_round: usize,
+    pub has_run: bool,
+    pub has_recurred: bool,
+}
+
+impl Recurrence {
+    /// Counts `place` as part of the state. Returns false if the lane writes too much for that.
+    pub fn include(&mut self, place: Span) -> bool {
+        self.bytes_in_this_round = self.bytes_in_this_round.saturating_add(place.length);
+        if self.bytes_in_this_round > MAX_BYTES_IN_A_ROUND || self.written.len() == MAX_PLACES {
+            return false;
+        }
+        if !self.written.contains(&place) {
+            self.written.push(place);
+            (self.first, self.has_recurred) = (None, false);
+        }
+        true
+    }
+}
+
+impl Lane {
+    /// Compares its state, after a round, with the first one that was seen.
+    pub fn watch(&mut self) {
+        (self.recurrence.has_run, self.recurrence.bytes_in_this_round) = (true, 0);
+        let place = self.path().last().copied().unwrap_or(0);
+        match self.recurrence.first {
+            None => self.recurrence.first = Some((place, self.state())),
+            Some((first_place, first)) if first_place == place && !self.recurrence.has_recurred => {
+                self.recurrence.has_recurred = first == self.state();
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn state(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.frames().hash(&mut hasher);
+        for place in &self.recurrence.written {
+            for address in place.start..place.start + place.length {
+                // SAFETY: the lane has written there, and its team's shared memory is in place.
+                hasher.write_u8(unsafe { (address as *const u8).read_volatile() });
+            }
+        }
+        hasher.finish()
+    }
+}
