@@ -38,6 +38,9 @@ pub const PLAIN_MODE: u32 = 0;
 /// The execution mode of a kernel with a main thread and workers.
 pub const GENERIC_MODE: u32 = 1;
 
+/// The execution mode of a generic kernel that the compiler has made all threads run.
+pub const CONVERTED_MODE: u32 = 3;
+
 /// The most dynamic shared memory that a launch can ask for.
 pub const MAX_DYNAMIC_SHARED_BYTES: u32 = 227 << 10;
 

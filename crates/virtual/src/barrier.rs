@@ -1,6 +1,6 @@
 //! A team's barriers. As in hardware, they count whole warps.
 
-use devicertl_virtual_abi::Op;
+use devicertl_virtual_abi::{CONVERTED_MODE, Op};
 
 use crate::fault::{FaultKind, Problem, Stop};
 use crate::lane::{Lane, lanes_of, lowest};
@@ -9,9 +9,14 @@ use crate::warp::Warp;
 
 const BARRIERS: usize = 16;
 
-/// For each barrier, the warps that have reached it.
 #[derive(Default)]
-pub struct Barriers([u64; BARRIERS]);
+pub struct Barriers {
+    /// For each barrier, the warps that have reached it.
+    arrived: [u64; BARRIERS],
+    /// Whether the compiler has sent one thread to a barrier of its own, so that the team no longer
+    /// passes barriers together.
+    is_out_of_step: bool,
+}
 
 impl Barriers {
     /// Takes note if the warp `index` has reached a barrier or ended, and opens what is complete.
@@ -51,7 +56,7 @@ impl Barriers {
         }
         if waiting(warp).all(|thread| lanes[thread].arguments[0] == id) {
             warp.has_arrived = true;
-            self.0[id as usize] |= 1 << index;
+            self.arrived[id as usize] |= 1 << index;
             self.open_if_complete(launch, warps, lanes, id as usize)?;
         }
         Ok(())
@@ -64,7 +69,7 @@ impl Barriers {
         lanes: &mut [Lane],
         id: usize,
     ) -> Result<(), Stop> {
-        let arrived = self.0[id];
+        let arrived = self.arrived[id];
         if arrived == 0 {
             return Ok(());
         }
@@ -81,13 +86,27 @@ impl Barriers {
         if arrived.count_ones() < needed {
             return Ok(());
         }
-        if op != Op::CountedBarrier {
-            check_alignment(launch, warps, lanes)?;
+        if op != Op::CountedBarrier
+            && !self.is_out_of_step
+            && let Some(text) = misalignment(launch, warps, lanes)
+        {
+            // The threads furthest behind are at the barrier that the others have passed by.
+            let threads = || warps.iter().flat_map(waiting);
+            let behind = threads()
+                .min_by_key(|&thread| lanes[thread].path())
+                .unwrap_or(first);
+            let company =
+                threads().filter(|&thread| lanes[thread].is_at_the_place_of(&lanes[behind]));
+            // When openmp-opt converts a kernel, it guards even what only one thread runs.
+            self.is_out_of_step = launch.kernel.mode == CONVERTED_MODE && company.count() == 1;
+            if !self.is_out_of_step {
+                return Err(Problem::new(FaultKind::DivergentBarrier, text).at(behind));
+            }
         }
         if matches!(op, Op::BarrierCount | Op::BarrierAll | Op::BarrierAny) {
             count_votes(op, warps, lanes);
         }
-        lanes_of(std::mem::take(&mut self.0[id])).for_each(|index| warps[index].release());
+        lanes_of(std::mem::take(&mut self.arrived[id])).for_each(|index| warps[index].release());
         Ok(())
     }
 }
@@ -100,41 +119,28 @@ fn waiting(warp: &Warp) -> impl Iterator<Item = usize> {
     lanes_of(warp.at_barrier).map(|lane| warp.threads.start + lane)
 }
 
-/// Holds the threads at a barrier for the whole team to their promise of all being at one place.
+/// How the threads at a barrier for the whole team break their promise of all being at one place.
 ///
 /// In generic mode a team's threads run different code and end at different times by design.
-fn check_alignment(launch: &Launch, warps: &[Warp], lanes: &[Lane]) -> Result<(), Stop> {
+fn misalignment(launch: &Launch, warps: &[Warp], lanes: &[Lane]) -> Option<&'static str> {
     let lockstep = launch.model.is_lockstep();
     let present = || warps.iter().filter(|warp| warp.at_barrier != 0);
     let is_aligned = |&thread: &usize| match lockstep {
         true => !launch.is_generic(),
         false => lanes[thread].op != Op::Barrier,
     };
-    let Some(first) = present().map(first_waiting).find(is_aligned) else {
-        return Ok(());
-    };
+    let first = present().map(first_waiting).find(is_aligned)?;
     let is_with_first = |thread: usize| lanes[thread].is_at_the_place_of(&lanes[first]);
     let is_together = present().all(|warp| match lockstep {
         true => is_with_first(first_waiting(warp)),
         false => waiting(warp).all(is_with_first),
     });
-    let text = if !is_together {
-        "the threads of a team wait at different barriers"
-    } else if !launch.is_generic()
-        && warps
-            .iter()
-            .any(|warp| warp.live | warp.returned != warp.at_barrier)
-    {
-        "only some threads of a team reach a barrier"
-    } else {
-        return Ok(());
-    };
-    // The threads furthest behind are at the barrier that the others have passed by.
-    let behind = warps
-        .iter()
-        .flat_map(waiting)
-        .min_by_key(|&thread| lanes[thread].path());
-    Err(Problem::new(FaultKind::DivergentBarrier, text).at(behind.unwrap_or(first)))
+    if !is_together {
+        return Some("the threads of a team wait at different barriers");
+    }
+    let has_absentees = |warp: &Warp| warp.live | warp.returned != warp.at_barrier;
+    (!launch.is_generic() && warps.iter().any(has_absentees))
+        .then_some("only some threads of a team reach a barrier")
 }
 
 fn count_votes(op: Op, warps: &[Warp], lanes: &mut [Lane]) {
