@@ -1,7 +1,113 @@
 //! Builds the device libraries and the plugins, and embeds them in the command.
 
-fn main() -> std::io::Result<()> {
-    let out = std::env::var("OUT_DIR").expect("cargo sets OUT_DIR");
-    let table = "const FILES: &[(&str, &[u8])] = &[];\nconst FILES_ID: &str = \"empty\";\n";
-    std::fs::write(format!("{out}/embedded.rs"), table)
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result, ensure};
+use devicertl_bitcode::{Build, Rustc, Target, runtime_files};
+
+/// Each shared library that the command installs: its package, and its installed name.
+const PLUGINS: [(&str, &str); 2] = [
+    ("devicertl-pass", "libdevicertl_pass.so"),
+    ("devicertl-virtual-driver", "virtual/libcuda.so"),
+];
+
+/// The folders that the embedded files are made from.
+const SOURCES: [&str; 7] = [
+    "devicertl",
+    "targets",
+    "crates/llvm/src",
+    "crates/pass",
+    "crates/virtual/src",
+    "crates/virtual-abi/src",
+    "crates/virtual-driver/src",
+];
+
+/// Relative paths and contents.
+type Files = Vec<(String, Vec<u8>)>;
+
+fn main() -> ExitCode {
+    for folder in SOURCES {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    match build() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn build() -> Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
+    // Beside the profiles' folders, so that they all share one build of `core` for each GPU.
+    let work = out.ancestors().nth(4).unwrap_or(&out).join("devicertl-gpu");
+    let rustc = Rustc::find()?;
+    rustc.load_llvm()?;
+    let mut files = Files::new();
+    thread::scope(|scope| {
+        let targets = Target::all().iter();
+        let jobs: Vec<_> = targets
+            .map(|target| scope.spawn(|| libraries(&rustc, target, &work)))
+            .collect();
+        files.extend(plugins(&rustc, &work.join("plugins"))?);
+        for job in jobs {
+            files.extend(job.join().expect("a library's build panicked")?);
+        }
+        anyhow::Ok(())
+    })?;
+    embed(&files, &out)
+}
+
+fn libraries(rustc: &Rustc, target: &Target, work: &Path) -> Result<Files> {
+    let manifest = fs::canonicalize("devicertl/Cargo.toml")?;
+    let bitcode = rustc.compile(target, &manifest, &["exports"], work)?;
+    let mut files = runtime_files(target, &bitcode, Build::Release)?;
+    let debug = runtime_files(target, &bitcode, Build::Debug)?;
+    files.extend(
+        debug
+            .into_iter()
+            .map(|(name, contents)| (format!("debug/{name}"), contents)),
+    );
+    Ok(files)
+}
+
+fn plugins(rustc: &Rustc, work: &Path) -> Result<Files> {
+    let mut cargo = rustc.nested_cargo(work);
+    cargo.args(["build", "--release", "--lib"]);
+    cargo.args(PLUGINS.map(|(package, _)| format!("--package={package}")));
+    let result = cargo.output()?;
+    ensure!(
+        result.status.success(),
+        "{}",
+        String::from_utf8_lossy(&result.stderr)
+    );
+    let read = |(package, name): (&str, &str)| {
+        let built = work.join(format!("release/lib{}.so", package.replace('-', "_")));
+        Ok((name.to_owned(), fs::read(built)?))
+    };
+    PLUGINS.into_iter().map(read).collect()
+}
+
+/// Writes the files under `out/files`, and the Rust table of them.
+fn embed(files: &Files, out: &Path) -> Result<()> {
+    let mut table = String::from("const FILES: &[(&str, &[u8])] = &[\n");
+    for (name, contents) in files {
+        let path = out.join("files").join(name);
+        fs::create_dir_all(path.parent().unwrap_or(out))?;
+        fs::write(&path, contents)?;
+        writeln!(table, "    ({name:?}, include_bytes!({path:?})),")?;
+    }
+    let mut hasher = DefaultHasher::new();
+    files.hash(&mut hasher);
+    writeln!(
+        table,
+        "];\nconst FILES_ID: &str = \"{:016x}\";",
+        hasher.finish()
+    )?;
+    Ok(fs::write(out.join("embedded.rs"), table)?)
 }

@@ -1,0 +1,172 @@
+//! What rustc cannot say about GPU code, said through LLVM's API before LLVM optimises it.
+//!
+//! Rust marks what it wants with `#[link_section]`:
+//!
+//! | section | on | effect |
+//! |---|---|---|
+//! | `.devicertl.shared` | a static | it lives in team-shared memory, and starts undefined |
+//! | `.devicertl.scope.warp`, `.team`, `.device` | a function | its atomics and fences have that scope |
+//! | `.devicertl.aligned_barrier` | a function | all threads reach it together, so openmp-opt may merge it |
+//! | `.devicertl.inline` | an exported function | it is always inlined |
+//!
+//! Rust's pointers have no address space. An extern function named `__devicertl_generic.` and an
+//! intrinsic stands for that intrinsic, with its result as an ordinary pointer.
+
+use devicertl_llvm::{
+    Attribute, Builder, Linkage, Module, Opcode, Place, Type, Value, Visibility, llvm,
+};
+
+use crate::{Error, Target};
+
+/// The extern static that stands for the team-shared memory whose size the launch chooses.
+const DYNAMIC_SHARED: &str = "__devicertl_dynamic_shared";
+
+/// Applies every rule to a module that rustc has just written.
+pub fn finish(module: &Module, target: &Target) -> Result<(), Error> {
+    module.run_passes("globaldce", None)?;
+    place_shared_statics(module, target);
+    for function in module.functions() {
+        if let Some(intrinsic) = function.name().strip_prefix("__devicertl_generic.") {
+            call_pointer_intrinsic(module, function, intrinsic);
+            continue;
+        } else if function.name().starts_with("llvm.") {
+            continue;
+        }
+        serve_every_gpu(function);
+        mark_convergent(function);
+        apply_section(function, target);
+    }
+    Ok(module.verify()?)
+}
+
+/// Optimises as far as is useful before the module meets the user's code.
+///
+/// `#[inline(never)]` only keeps a private function in one piece until then: the user's compiler
+/// may inline it, unless it is also `#[cold]`.
+pub fn optimise(module: &Module, target: &Target) -> Result<(), Error> {
+    let passes = "lto-pre-link<O2>";
+    module.run_passes(passes, Some(&target.machine()?))?;
+    for function in module.functions() {
+        if is_private(function) && !function.has_attribute(Place::Function, "cold") {
+            function.remove_attribute(Place::Function, "noinline");
+        }
+    }
+    Ok(module.verify()?)
+}
+
+pub(crate) fn make_private(global: Value) {
+    global.set_linkage(
+        Linkage::LLVMInternalLinkage,
+        Visibility::LLVMDefaultVisibility,
+    );
+}
+
+pub(crate) fn is_private(global: Value) -> bool {
+    matches!(
+        global.linkage(),
+        Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage
+    )
+}
+
+/// Replaces `old` by a variable of the same name with another type or address space.
+pub(crate) fn redeclare(module: &Module, old: Value, of: Type, address_space: u32) -> Value {
+    let name = old.name();
+    old.set_name("");
+    let new = module.add_global(&name, of, address_space);
+    new.set_alignment(old.alignment());
+    old.replace_uses_with(new.cast_to(old.type_of()));
+    old.erase();
+    new
+}
+
+fn place_shared_statics(module: &Module, target: &Target) {
+    let shared = target.address_spaces.shared;
+    for old in module.globals() {
+        if old.section() == ".devicertl.shared" {
+            let linkage = old.linkage();
+            let new = redeclare(module, old, old.value_type(), shared);
+            new.set_initializer(new.value_type().undef());
+            new.set_linkage(linkage, Visibility::LLVMDefaultVisibility);
+        } else if old.name() == DYNAMIC_SHARED {
+            redeclare(module, old, module.context().int(8).array(0), shared).set_alignment(16);
+        }
+    }
+}
+
+fn call_pointer_intrinsic(module: &Module, stand_in: Value, name: &str) {
+    let id = llvm!(core::LLVMLookupIntrinsicID(
+        name.as_ptr().cast(),
+        name.len()
+    ));
+    let no_overloads = std::ptr::null_mut();
+    let intrinsic = Value(llvm!(core::LLVMGetIntrinsicDeclaration(
+        module.0,
+        id,
+        no_overloads,
+        0
+    )));
+    for call in stand_in.users() {
+        let builder = Builder::before(call);
+        let pointer = builder.call(intrinsic, &[]);
+        let generic = llvm!(core::LLVMBuildAddrSpaceCast(
+            builder.0,
+            pointer.0,
+            call.type_of().0,
+            c"".as_ptr()
+        ));
+        call.replace_uses_with(Value(generic));
+        call.erase();
+    }
+    stand_in.erase();
+}
+
+fn serve_every_gpu(function: Value) {
+    function.remove_attribute(Place::Function, "target-cpu");
+    function.remove_attribute(Place::Function, "target-features");
+}
+
+/// Any call may reach a barrier or a shuffle. LLVM drops the mark where it can prove otherwise.
+fn mark_convergent(function: Value) {
+    function.add_attribute(Place::Function, Attribute::Flag("convergent"));
+    for call in function.instructions() {
+        let Some(callee) = call.callee() else {
+            continue;
+        };
+        // openmp-opt lifts `noinline` from definitions alone, and rustc repeats it on each call.
+        call.remove_attribute(Place::Function, "noinline");
+        if !callee.is_function() {
+            call.add_attribute(Place::Function, Attribute::Flag("convergent"));
+        }
+    }
+}
+
+fn apply_section(function: Value, target: &Target) {
+    match function.section().as_str() {
+        ".devicertl.scope.warp" => narrow_scope(function, &target.scopes.warp),
+        ".devicertl.scope.team" => narrow_scope(function, &target.scopes.team),
+        ".devicertl.scope.device" => narrow_scope(function, &target.scopes.device),
+        ".devicertl.aligned_barrier" => function.add_attribute(
+            Place::Function,
+            Attribute::Text("llvm.assume", "ompx_aligned_barrier"),
+        ),
+        ".devicertl.inline" => {
+            function.add_attribute(Place::Function, Attribute::Flag("alwaysinline"))
+        }
+        _ => return,
+    }
+    function.set_section("");
+}
+
+fn narrow_scope(function: Value, scope: &str) {
+    let scope = function.context().sync_scope(scope);
+    for instruction in function.instructions() {
+        let atomic = instruction.opcode() == Some(Opcode::LLVMFence)
+            || llvm!(core::LLVMIsAtomic(instruction.0)) != 0;
+        if atomic {
+            llvm!(core::LLVMSetAtomicSyncScopeID(instruction.0, scope));
+        }
+    }
+    // It was out of line only to keep these instructions under its section.
+    function.remove_attribute(Place::Function, "noinline");
+    function.add_attribute(Place::Function, Attribute::Flag("alwaysinline"));
+}

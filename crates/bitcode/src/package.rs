@@ -1,0 +1,69 @@
+//! The files in which clang looks for a device runtime.
+
+use std::io::{self, Cursor};
+
+use ar_archive_writer::{
+    ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, ObjectReader, write_archive_to_stream,
+};
+use devicertl_llvm::{Context, Value};
+
+use crate::finish::is_private;
+use crate::runtime::{Copies, finish_runtime};
+use crate::{Build, Error, Target, heap};
+
+/// The runtime's library and archive for `target`, as (relative path, contents), from the
+/// bitcode that rustc wrote for the runtime crate.
+pub fn runtime_files(
+    target: &Target,
+    unoptimised: &[u8],
+    build: Build,
+) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let context = Context::create();
+    let finished = |copies| {
+        let module = context.parse(unoptimised)?;
+        finish_runtime(&module, target, build, copies).map(|()| module)
+    };
+    let mut runtime = finished(Copies::One)?;
+    let heap = heap::default_heap(context, target)?;
+    let archive = archive(&[
+        ("devicertl.bc", runtime.bitcode()),
+        ("heap.bc", heap.bitcode()),
+    ])?;
+    if target.copied_into_each_file {
+        runtime = finished(Copies::PerFile)?;
+    } else {
+        runtime.link(heap)?;
+    }
+    Ok(vec![
+        (target.library.clone(), runtime.bitcode()),
+        (target.archive.clone(), archive),
+    ])
+}
+
+fn archive(members: &[(&str, Vec<u8>)]) -> io::Result<Vec<u8>> {
+    static BITCODE: ObjectReader = ObjectReader {
+        get_symbols: list_definitions,
+        ..DEFAULT_OBJECT_READER
+    };
+    let members: Vec<_> = members
+        .iter()
+        .map(|(name, bitcode)| NewArchiveMember::new(bitcode, &BITCODE, (*name).into()))
+        .collect();
+    let mut archive = Cursor::new(Vec::new());
+    write_archive_to_stream(&mut archive, &members, ArchiveKind::Gnu, false, None)?;
+    Ok(archive.into_inner())
+}
+
+fn list_definitions(
+    bitcode: &[u8],
+    each: &mut dyn FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<bool> {
+    let module = Context::create().parse(bitcode).map_err(io::Error::other)?;
+    let symbols = module.functions().into_iter().chain(module.globals());
+    symbols
+        .filter(|&symbol| !symbol.is_declaration() && !is_private(symbol))
+        .map(Value::name)
+        .filter(|name| !name.starts_with("llvm."))
+        .try_for_each(|name| each(name.as_bytes()))?;
+    Ok(true)
+}

@@ -1,0 +1,169 @@
+//! OpenMP's allocators. All of them, and all memory spaces, draw on the device heap.
+
+pub mod spaces;
+mod traits;
+
+use core::ptr::null_mut;
+
+use traits::{Custom, Fallback};
+pub use traits::{Trait, create, destroy};
+
+use crate::debug::stop;
+use crate::heap::{self, Heap};
+use crate::state::icv::Icvs;
+
+/// An `omp_allocator_handle_t`: a small number if it is predefined, or else a [`Custom`]'s address.
+pub type Handle = u64;
+
+pub const NULL_ALLOCATOR: Handle = 0;
+const DEFAULT_ALLOCATOR: Handle = 1;
+const LAST_PREDEFINED: Handle = 1024;
+
+/// Lies just before memory that does not start at its block's start.
+#[repr(C)]
+struct Header {
+    allocator: Handle,
+    /// What was taken from the allocator's pool.
+    bytes: usize,
+}
+
+/// Null if `bytes` is 0, or there is no room and the allocator's fallback allows it.
+#[inline(always)]
+pub fn allocate(alignment: usize, bytes: usize, allocator: Handle) -> *mut u8 {
+    let allocator = if allocator == NULL_ALLOCATOR {
+        Icvs::current().allocator
+    } else {
+        allocator
+    };
+    match bytes {
+        0 => null_mut(),
+        _ if !alignment.is_power_of_two() => null_mut(),
+        _ if allocator <= LAST_PREDEFINED && alignment <= heap::PAGE_BYTES => {
+            heap::allocate(bytes.max(alignment))
+        }
+        _ => allocate_with_header(alignment, bytes, allocator),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn allocate_with_header(mut alignment: usize, bytes: usize, mut allocator: Handle) -> *mut u8 {
+    loop {
+        let Some(custom) = Custom::named(allocator) else {
+            return place(alignment, Header { allocator, bytes });
+        };
+        alignment = alignment.max(custom.alignment);
+        if custom.charge(bytes) {
+            let memory = place(alignment, Header { allocator, bytes });
+            if !memory.is_null() {
+                return memory;
+            }
+            custom.refund(bytes);
+        }
+        allocator = match custom.fallback {
+            Fallback::Null => return null_mut(),
+            Fallback::To(other) => other,
+            Fallback::Abort => stop!(
+                "an allocator whose fallback is to abort has no room for %lu bytes; raise its \
+                 pool_size, or the device heap's size with `devicertl cc --heap-size`",
+                bytes
+            ),
+        };
+    }
+}
+
+fn place(alignment: usize, header: Header) -> *mut u8 {
+    let alignment = alignment.max(size_of::<Header>());
+    let block = heap::allocate(header.bytes.saturating_add(alignment));
+    if block.is_null() {
+        return block;
+    }
+    let memory = block.map_addr(|start| (start + alignment) & !(alignment - 1));
+    Heap::program().mark_inside(block, memory);
+    // SAFETY: a block is aligned for a header, so at least one fits before the memory.
+    unsafe { memory.cast::<Header>().sub(1).write(header) };
+    memory
+}
+
+/// The block that `memory` lies in, and where it came from.
+///
+/// # Safety
+/// `memory` is live, and came from [`allocate`].
+unsafe fn origin(memory: *mut u8) -> (*mut u8, Header) {
+    let block = Heap::program().block_at(memory);
+    let header = match block.cast() == memory {
+        true => Header {
+            allocator: DEFAULT_ALLOCATOR,
+            bytes: block.len(),
+        },
+        // SAFETY: only `place` gives memory past a block's start.
+        false => unsafe { memory.cast::<Header>().sub(1).read() },
+    };
+    (block.cast(), header)
+}
+
+/// # Safety
+/// `memory` is null, or came from [`allocate`] and is not used again.
+#[cold]
+#[inline(never)]
+pub unsafe fn free(memory: *mut u8) {
+    if memory.is_null() {
+        return;
+    }
+    crate::debug::check!(
+        Heap::program().contains(memory),
+        "%p was freed, but no OpenMP allocator gave it",
+        memory
+    );
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        let (block, header) = origin(memory);
+        Custom::named(header.allocator).inspect(|custom| custom.refund(header.bytes));
+        Heap::program().free(block);
+    }
+}
+
+pub fn allocate_zeroed(alignment: usize, count: usize, size: usize, allocator: Handle) -> *mut u8 {
+    let bytes = count.saturating_mul(size);
+    let memory = allocate(alignment, bytes, allocator);
+    if !memory.is_null() {
+        // SAFETY: memory starts, and its block ends, on a multiple of 16.
+        unsafe {
+            memory
+                .cast::<u128>()
+                .write_bytes(0, bytes.div_ceil(size_of::<u128>()))
+        }
+    }
+    memory
+}
+
+/// # Safety
+/// `old` is null, or came from [`allocate`] and is not used again unless this fails.
+pub unsafe fn reallocate(old: *mut u8, bytes: usize, allocator: Handle) -> *mut u8 {
+    if old.is_null() {
+        return allocate(1, bytes, allocator);
+    }
+    // SAFETY: the caller vouches for `old`. Both start, and their blocks end, on a multiple of 16.
+    unsafe {
+        let (_, header) = origin(old);
+        let new = allocate(
+            1,
+            bytes,
+            if allocator == NULL_ALLOCATOR {
+                header.allocator
+            } else {
+                allocator
+            },
+        );
+        if !new.is_null() {
+            old.cast::<u128>().copy_to_nonoverlapping(
+                new.cast(),
+                bytes.min(header.bytes).div_ceil(size_of::<u128>()),
+            );
+        }
+        if !new.is_null() || bytes == 0 {
+            free(old);
+        }
+        new
+    }
+}

@@ -1,0 +1,116 @@
+//! Small blocks: a page cut into equal slots, which one lane takes for all that ask together.
+
+use super::{Heap, PAGE_BYTES, Page};
+use crate::arch::{Device, Gpu, LaneMask, Scope, Target};
+use crate::sync::warp;
+
+pub const SMALLEST: usize = 32;
+pub const LARGEST: usize = PAGE_BYTES / 2;
+const CLASSES: usize = (LARGEST / SMALLEST).ilog2() as usize + 1;
+const CLASS_BITS: u32 = CLASSES.next_power_of_two().ilog2();
+const HINT_BITS: u32 = 9;
+/// Each names a page that had room for a class when it was last seen.
+pub const HINTS: usize = CLASSES << HINT_BITS;
+
+/// Some slots of one page, or none.
+#[derive(Clone, Copy, Default)]
+struct Grant {
+    page: u32,
+    slots: u32,
+}
+
+fn slots_per_page(class: u32) -> u32 {
+    (PAGE_BYTES / SMALLEST) as u32 >> class
+}
+
+fn all_slots(class: u32) -> u32 {
+    LaneMask::first(slots_per_page(class)).0 as u32
+}
+
+impl Heap {
+    fn hint_for(self, class: u32, home: u32) -> &'static super::Word {
+        self.hint(class << HINT_BITS | home >> (32 - HINT_BITS))
+    }
+
+    pub(super) fn take_slot(self, bytes: usize, home: u32) -> Option<*mut u8> {
+        let class = usize::BITS - (bytes.saturating_sub(1) / SMALLEST).leading_zeros();
+        // The lanes that want the same class form parties of a page each.
+        let lanes = Target::active_lanes();
+        let alike = warp::matching(lanes, class, CLASS_BITS);
+        let rank = alike.rank(Target::lane());
+        let place = rank & (slots_per_page(class) - 1);
+        let mut grant = Grant::default();
+        if place == 0 {
+            let party = (alike.count() - rank).min(slots_per_page(class));
+            grant = self.take_for_party(class, party, home).unwrap_or_default();
+        }
+        // Hands on the leader's view of the page with the grant.
+        Target::sync_lanes(lanes);
+        // SAFETY: the party's first lane is one of `lanes`.
+        let grant = unsafe { warp::shuffle(lanes, grant, alike.nth(rank - place)) };
+        let (grant, place) = match grant.slots {
+            0 => (
+                (0..self.page_count()).find_map(|page| self.take_in_page(page, class, 1))?,
+                0,
+            ),
+            _ => (grant, place),
+        };
+        let slot = LaneMask(grant.slots.into()).nth(place) as usize;
+        Some(
+            self.page_address(grant.page)
+                .wrapping_add(slot * (SMALLEST << class)),
+        )
+    }
+
+    fn take_for_party(self, class: u32, count: u32, home: u32) -> Option<Grant> {
+        let hint = (count < slots_per_page(class)).then(|| self.hint_for(class, home));
+        if let Some(grant) =
+            hint.and_then(|hint| self.take_in_page(hint.load() as u32, class, count))
+        {
+            return Some(grant);
+        }
+        let page = self.take_pages(1, home)?;
+        let used = LaneMask::first(count).0 as u32;
+        if hint.is_some() {
+            // Other warps may take slots here: they too must come after the page's last owner.
+            Device::fence();
+        }
+        self.descriptor(page)
+            .store(Page::Slots { class, used }.encode());
+        hint.inspect(|hint| hint.store(page.into()));
+        Some(Grant { page, slots: used })
+    }
+
+    /// Takes `count` slots of `page`, if it still holds that class and has the room.
+    fn take_in_page(self, page: u32, class: u32, count: u32) -> Option<Grant> {
+        let mut slots = 0;
+        self.descriptor(page)
+            .update(|word| match Page::decode(word) {
+                Page::Slots { class: found, used } if found == class => {
+                    let free = LaneMask((all_slots(class) & !used).into());
+                    slots = (free & LaneMask::first(free.nth(count - 1) + 1)).0 as u32;
+                    (free.count() >= count).then_some(word | u64::from(slots))
+                }
+                _ => None,
+            })?;
+        Some(Grant { page, slots })
+    }
+
+    pub(super) fn give_back_slot(self, page: u32, class: u32, block: *mut u8) {
+        let slot = 1 << ((block.addr() % PAGE_BYTES / SMALLEST) >> class);
+        let descriptor = self.descriptor(page);
+        let used = descriptor.clear_bits(slot.into()) as u32;
+        crate::debug::check!(used & slot != 0, "%p was freed twice", block);
+        let empty = Page::Slots { class, used: 0 }.encode();
+        if used == all_slots(class) {
+            self.hint_for(class, page.wrapping_mul(0x9e37_79b1))
+                .store(page.into());
+        } else if used == slot
+            && descriptor.compare_and_swap(empty, Page::Unmarked.encode()) == empty
+        {
+            // Passes on what the owners of all the slots published, and the cleared descriptor.
+            Device::fence();
+            self.give_back_pages(page, 1);
+        }
+    }
+}

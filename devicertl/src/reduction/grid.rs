@@ -1,0 +1,253 @@
+//! The step from the teams' values to one: each team writes a record, and the last to finish
+//! combines them, in the order of the teams' numbers.
+
+use core::ffi::c_void;
+
+use super::board::{self, Loan};
+use super::compiled::{List, Variables};
+use crate::arch::{Device, Gpu, Scope, Target};
+use crate::debug::stop;
+use crate::environment::{KernelEnvironment, LaunchEnvironment};
+use crate::mapping::storage::team_cell;
+use crate::mapping::{self, Seat};
+use crate::state::team;
+use crate::sync::{Atomic, wait_with_backoff};
+
+/// Takes an array of records, an index in it, and a list.
+pub type RecordFn = unsafe extern "C" fn(*mut c_void, i32, List);
+
+/// Where one thread combines for its team, the records that it takes at a time.
+const FAN_IN: u32 = 16;
+
+team_cell! {
+    /// Only the main thread uses it.
+    launch: *mut LaunchEnvironment
+}
+team_cell!(record_bytes: u32);
+team_cell! {
+    /// From the main thread to the rest, across a barrier: the records, if this team is the last.
+    scratch verdict: *mut c_void
+}
+
+/// Called by the main thread, before the kernel's first barrier.
+pub fn start(kernel: &KernelEnvironment, environment: *mut LaunchEnvironment) {
+    launch().set(environment);
+    record_bytes().set(kernel.reduction_record_bytes);
+}
+
+/// # Safety
+/// [`start`] was called for `kernel`, before a barrier.
+pub unsafe fn assume_started(kernel: &KernelEnvironment) {
+    // SAFETY: `start` wrote it.
+    unsafe { record_bytes().assume(kernel.reduction_record_bytes) }
+}
+
+/// A grid reduction.
+///
+/// # Invariants
+/// The callbacks are the compiler's for `variables`, and the launch's buffer has `capacity` records.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub variables: Variables,
+    pub capacity: u32,
+    pub write: RecordFn,
+    pub add_to_record: RecordFn,
+    pub read: RecordFn,
+    pub add_from_record: RecordFn,
+}
+
+/// What the host allocated for this launch.
+struct Launch {
+    finished: &'static Atomic<u32, Device>,
+    board: &'static Atomic<u32, Device>,
+    buffer: *mut c_void,
+}
+
+impl Launch {
+    #[inline(always)]
+    fn get() -> Self {
+        let environment = launch().get();
+        // SAFETY: `reduce` checked that the host allocated it, and only teams' atomics change it.
+        unsafe {
+            Self {
+                finished: Atomic::at(&raw mut (*environment).counters[0]),
+                board: Atomic::at(&raw mut (*environment).counters[1]),
+                buffer: (*environment).reduction_buffer,
+            }
+        }
+    }
+}
+
+/// Counts this team's record, and returns whether it was the last of `expected`.
+#[inline(always)]
+fn arrive(counter: &Atomic<u32, Device>, expected: u32) -> bool {
+    // Publishes the record with the count.
+    Device::release();
+    let is_last = counter.add(1) + 1 == expected;
+    if is_last {
+        // Takes in the other teams' records.
+        Device::acquire();
+    }
+    is_last
+}
+
+impl Grid {
+    /// Called by each thread that runs the kernel's body. Returns whether it should add its
+    /// variables into the user's.
+    #[inline(always)]
+    pub fn reduce(self) -> bool {
+        if record_bytes().get() == 0 || self.capacity == 0 {
+            stop!("the compiler reserved no buffer for this reduction over teams");
+        }
+        let mode = team::mode();
+        if mode.is_spmd() && !mode.was_generic() {
+            return self.with_all_threads();
+        }
+        let has_result = team::is_main_thread() && self.with_main_thread();
+        // openmp-opt has every thread run what follows, in step, and guards its stores. Variables
+        // on the stack are flang's, which guards nothing.
+        // SAFETY: a list has at least one variable.
+        if mode.is_spmd() && !Target::is_private(unsafe { self.variables.list.read() }) {
+            return !announce(|| {
+                if has_result {
+                    core::ptr::dangling_mut()
+                } else {
+                    core::ptr::null_mut()
+                }
+            })
+            .is_null();
+        }
+        has_result
+    }
+
+    #[inline(always)]
+    fn call(self, callback: RecordFn, records: *mut c_void, index: u32) {
+        // SAFETY: the callback is the list's, and every caller's index lies in its records.
+        unsafe { callback(records, index as i32, self.variables.list) }
+    }
+
+    /// Replaces this thread's values by the combination of records `first`, `first + stride`, …
+    #[inline(always)]
+    fn fold(self, records: *mut c_void, first: u32, stride: u32, end: u32) {
+        self.call(self.read, records, first);
+        let mut index = first + stride;
+        while index < end {
+            self.call(self.add_from_record, records, index);
+            index += stride;
+        }
+    }
+
+    /// Where each thread has variables of its own, the last team's threads all help.
+    #[inline(always)]
+    fn with_all_threads(self) -> bool {
+        let (grid, threads) = (Seat::in_grid(), Seat::in_block());
+        if grid.count == 1 {
+            return threads.index == 0;
+        }
+        let on_board =
+            grid.count > self.capacity && board::has_room(grid.count, record_bytes().get());
+        let count = if on_board {
+            grid.count
+        } else {
+            grid.count.min(self.capacity)
+        };
+        let records = announce(|| {
+            let launch = Launch::get();
+            let records = if on_board {
+                Loan::for_launch(launch.board).records()
+            } else {
+                launch.buffer
+            };
+            if self.hand_in(&launch, records, count) {
+                records
+            } else {
+                core::ptr::null_mut()
+            }
+        });
+        if records.is_null() {
+            return false;
+        }
+        if threads.index < count {
+            self.fold(records, threads.index, threads.count, count);
+        }
+        self.variables.reduce_in_block(count.min(threads.count));
+        if threads.index == 0 && on_board {
+            Loan::for_launch(Launch::get().board).give_back();
+        }
+        threads.index == 0
+    }
+
+    /// Puts this team's values in one of `count` records, and returns whether it was the last.
+    /// With fewer records than teams, the teams take turns, in rounds; GPUs start them in order.
+    #[inline(always)]
+    fn hand_in(self, launch: &Launch, records: *mut c_void, count: u32) -> bool {
+        let grid = Seat::in_grid();
+        if grid.index < count {
+            self.call(self.write, records, grid.index);
+        } else {
+            let record = grid.index % self.capacity.max(1);
+            wait_with_backoff(512, || launch.finished.load() >= grid.index - record);
+            // Takes in the record as the last round left it.
+            Device::acquire();
+            self.call(self.add_to_record, records, record);
+        }
+        arrive(launch.finished, grid.count)
+    }
+
+    /// One thread would take long over all the records, so teams combine them in a tree: the last
+    /// of each group writes the group's record, in place of its first member's.
+    #[inline(always)]
+    fn with_main_thread(self) -> bool {
+        let (grid, launch) = (Seat::in_grid(), Launch::get());
+        if grid.count == 1 {
+            return true;
+        }
+        if grid.count <= FAN_IN.min(self.capacity)
+            || !board::has_room(grid.count, record_bytes().get())
+        {
+            let count = grid.count.min(self.capacity);
+            let is_last = self.hand_in(&launch, launch.buffer, count);
+            if is_last {
+                self.fold(launch.buffer, 0, 1, count);
+            }
+            return is_last;
+        }
+        let board = Loan::for_launch(launch.board);
+        let (mut level, mut stride, mut counters_below) = (grid, 1, 0);
+        while level.count > 1 {
+            self.call(self.write, board.records(), level.index * stride);
+            let group = Seat {
+                index: level.index / FAN_IN,
+                count: level.count.div_ceil(FAN_IN),
+            };
+            let first = group.index * FAN_IN;
+            let members = (level.count - first).min(FAN_IN);
+            let counter = board.counter(counters_below + group.index);
+            if !arrive(counter, members) {
+                return false;
+            }
+            counter.store(0);
+            self.fold(
+                board.records(),
+                first * stride,
+                stride,
+                (first + members) * stride,
+            );
+            (level, stride, counters_below) =
+                (group, stride * FAN_IN, counters_below + group.count);
+        }
+        board.give_back();
+        true
+    }
+}
+
+/// Gives every thread of the block what thread 0 decides.
+#[inline(always)]
+fn announce(decide: impl FnOnce() -> *mut c_void) -> *mut c_void {
+    if mapping::thread() == 0 {
+        verdict().set(decide());
+    }
+    // The verdict, and the records that thread 0 took in, come before the other threads' reads.
+    Target::aligned_barrier();
+    verdict().get()
+}

@@ -1,0 +1,40 @@
+//! Explicit tasks.
+//!
+//! The thread that creates a task runs it at once. Only a detached task can outlast that, so only
+//! tasks that depend on one are ever deferred.
+
+mod dependence;
+pub mod nest_lock;
+pub mod reduction;
+pub mod task;
+pub mod taskloop;
+pub mod unfinished;
+
+pub use dependence::Dependence;
+
+use crate::state::{frame, slab};
+
+/// Waits for every task that the current one has created, and their descendants.
+#[inline(always)]
+pub fn wait_for_children() {
+    if slab::any() {
+        unfinished::wait_for_all();
+    }
+}
+
+/// Called by each thread at the end of a region or of a kernel.
+#[inline(always)]
+pub fn end_implicit_task() {
+    #[cold]
+    #[inline(never)]
+    fn end() {
+        if let Some(frame) = frame::current() {
+            unfinished::wait_for_all();
+            // SAFETY: every explicit task has ended, so the frame is the implicit one's.
+            unsafe { frame::end_implicit_task(frame) }
+        }
+    }
+    if slab::any() {
+        end();
+    }
+}

@@ -1,0 +1,38 @@
+//! Task reductions. A thread runs its tasks one after another, so they can all update the item
+//! that their taskgroup, or their thread, reduces into: there are no copies to combine.
+
+use core::ffi::c_void;
+
+use crate::state::frame;
+
+/// One item of a reduction clause, as the compiler describes it.
+#[repr(C)]
+pub struct Item {
+    /// What the tasks reduce into: with the `task` modifier, this thread's private copy.
+    shared: *mut c_void,
+    original: *mut c_void,
+    _bytes: usize,
+    _callbacks: [*const c_void; 3],
+    _flags: u32,
+}
+static_assertions::const_assert_eq!(size_of::<Item>(), 56);
+
+/// Starts a `reduction(task, …)` clause. `items` live until [`end_clause`].
+pub fn begin_clause(items: *const Item, count: usize) {
+    frame::obtain().reductions.set((items.cast(), count));
+}
+
+pub fn end_clause() {
+    frame::current().inspect(|frame| frame.reductions.set((core::ptr::null(), 0)));
+}
+
+/// Where the current task updates `variable`.
+pub fn place_of(variable: *mut c_void) -> *mut c_void {
+    let (items, count) =
+        frame::current().map_or((core::ptr::null(), 0), |frame| frame.reductions.get());
+    // SAFETY: the clause that gave these items has not ended.
+    let mut items = (0..count).map(|index| unsafe { &*items.cast::<Item>().add(index) });
+    items
+        .find(|item| item.original == variable)
+        .map_or(variable, |item| item.shared)
+}

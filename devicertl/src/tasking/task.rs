@@ -1,0 +1,176 @@
+//! One task: our header, then the compiler's descriptor and private variables, then its shared ones.
+
+use core::cell::Cell;
+use core::ffi::c_void;
+use core::ptr::null_mut;
+
+use super::Dependence;
+use crate::arch::{Device, Scope};
+use crate::heap;
+use crate::state::frame::{self, Frame};
+use crate::sync::Atomic;
+
+pub type Routine = unsafe extern "C" fn(i32, *mut Descriptor) -> i32;
+
+/// The start of what the compiler fills in.
+#[repr(C)]
+pub struct Descriptor {
+    shareds: *mut c_void,
+    routine: Routine,
+    /// Where an untied task resumes.
+    part: i32,
+    destructors: Option<Routine>,
+}
+static_assertions::const_assert_eq!(core::mem::offset_of!(Descriptor, destructors), 24);
+
+const FINAL: i32 = 2;
+const HAS_DESTRUCTORS: i32 = 8;
+
+/// Only the thread that created the task touches it, apart from `awaits_event`.
+#[repr(C, align(64))]
+pub struct Task {
+    pub frame: Frame,
+    flags: i32,
+    descriptor_bytes: usize,
+    /// An untied task submits itself to have its next part run.
+    resumes: Cell<bool>,
+    pub has_run: Cell<bool>,
+    awaits_event: Atomic<u32, Device>,
+    /// The rest serve the list of unfinished tasks.
+    pub next: Cell<*mut Task>,
+    pub dependences: Cell<&'static [Dependence]>,
+    pub is_adopted: Cell<bool>,
+    /// The taskgroups that began after it was created and have not ended.
+    pub later_groups: Cell<u32>,
+}
+
+impl Task {
+    /// A child of the current task. It lives until [`free`](Self::free).
+    pub fn new(
+        flags: i32,
+        descriptor_bytes: usize,
+        shared_bytes: usize,
+        routine: Routine,
+    ) -> &'static Self {
+        let descriptor_bytes = descriptor_bytes.next_multiple_of(16);
+        let task = heap::allocate_or_stop(size_of::<Self>() + descriptor_bytes + shared_bytes)
+            .cast::<Self>();
+        let is_final = flags & FINAL != 0 || frame::current().is_some_and(|parent| parent.is_final);
+        // SAFETY: the block is new, and has room for all three parts.
+        unsafe {
+            task.write(Self {
+                frame: Frame::child(true, is_final),
+                flags,
+                descriptor_bytes,
+                resumes: Cell::new(false),
+                has_run: Cell::new(false),
+                awaits_event: Atomic::new(0),
+                next: Cell::new(null_mut()),
+                dependences: Cell::new(&[]),
+                is_adopted: Cell::new(false),
+                later_groups: Cell::new(0),
+            });
+            let descriptor = (*task).descriptor();
+            let shareds = descriptor.byte_add(descriptor_bytes).cast();
+            descriptor.write(Descriptor {
+                shareds,
+                routine,
+                part: 0,
+                destructors: None,
+            });
+            &*task
+        }
+    }
+
+    /// A task with the same descriptor, which borrows this one's shared variables.
+    pub fn duplicate(&self) -> &'static Self {
+        // SAFETY: both descriptors have that size, in whole 16-byte units.
+        unsafe {
+            let copy = Self::new(
+                self.flags,
+                self.descriptor_bytes,
+                0,
+                (*self.descriptor()).routine,
+            );
+            let units = self.descriptor_bytes / size_of::<u128>();
+            self.descriptor()
+                .cast::<u128>()
+                .copy_to_nonoverlapping(copy.descriptor().cast(), units);
+            copy
+        }
+    }
+
+    pub fn descriptor(&self) -> *mut Descriptor {
+        (&raw const *self).wrapping_add(1).cast_mut().cast()
+    }
+
+    /// # Safety
+    /// `descriptor` is that of a live task.
+    pub unsafe fn of(descriptor: *mut Descriptor) -> &'static Self {
+        // SAFETY: the header lies just before it.
+        unsafe { &*descriptor.cast::<Self>().sub(1) }
+    }
+
+    /// If this task is the one that is running, notes that it wants to go on with its next part.
+    pub fn resumes_itself(&self) -> bool {
+        let is_running = frame::current().is_some_and(|frame| core::ptr::eq(frame, &self.frame));
+        self.resumes.set(is_running);
+        is_running
+    }
+
+    pub fn run(&self) {
+        self.frame.enter();
+        self.resumes.set(true);
+        self.end();
+    }
+
+    /// Runs whatever parts are left of a task that has been entered, and leaves it.
+    pub fn end(&self) {
+        while self.resumes.replace(false) {
+            // SAFETY: the routine is the compiler's for this descriptor.
+            unsafe { ((*self.descriptor()).routine)(0, self.descriptor()) };
+        }
+        self.destroy_variables();
+        self.frame.leave();
+        self.has_run.set(true);
+    }
+
+    pub fn destroy_variables(&self) {
+        // SAFETY: with that flag, the compiler has stored its routine for this descriptor.
+        unsafe {
+            if self.flags & HAS_DESTRUCTORS != 0
+                && let Some(destructors) = (*self.descriptor()).destructors
+            {
+                destructors(0, self.descriptor());
+            }
+        }
+    }
+
+    /// Keeps the task from completing until the event that this returns is fulfilled.
+    pub fn detach(&self) -> &Atomic<u32, Device> {
+        self.awaits_event.store(1);
+        &self.awaits_event
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.has_run.get() && self.awaits_event.load() == 0
+    }
+
+    /// # Safety
+    /// The task is not used again.
+    pub unsafe fn free(&self) {
+        // SAFETY: the task, and its dependences if it kept any, are blocks of the heap.
+        unsafe {
+            if let [first, ..] = self.dependences.get() {
+                heap::free((&raw const *first).cast_mut().cast());
+            }
+            heap::free((&raw const *self).cast_mut().cast());
+        }
+    }
+}
+
+pub fn fulfil(event: &Atomic<u32, Device>) {
+    // Publishes what this thread did to whoever waits for the task.
+    Device::release();
+    event.store(0);
+}

@@ -1,0 +1,165 @@
+//! Submitting tasks, and waiting for those that could not complete at once.
+//!
+//! Each task lists its unfinished children, oldest first, and adopts theirs when they end.
+
+use core::cell::Cell;
+use core::ptr::null_mut;
+
+use super::Dependence;
+use super::task::Task;
+use crate::arch::{Device, Scope};
+use crate::heap;
+use crate::state::frame::{self, Frame};
+use crate::sync::wait_with_backoff;
+
+/// The two lists of dependences that the compiler passes.
+pub type Dependences<'a> = [&'a [Dependence]; 2];
+
+fn head(frame: &Frame) -> &Cell<*mut Task> {
+    // SAFETY: a cell of a pointer has one layout, and only this module uses the field.
+    unsafe { &*(&raw const frame.unfinished).cast() }
+}
+
+fn listed(link: &Cell<*mut Task>) -> Option<&'static Task> {
+    // SAFETY: a task lives as long as it is listed.
+    unsafe { link.get().as_ref() }
+}
+
+fn children_of(frame: Option<&Frame>) -> impl Iterator<Item = &'static Task> {
+    core::iter::successors(frame.and_then(|frame| listed(head(frame))), |task| {
+        listed(&task.next)
+    })
+}
+
+fn children() -> impl Iterator<Item = &'static Task> {
+    children_of(frame::current())
+}
+
+fn append(first: *mut Task) {
+    let parent = frame::obtain();
+    children()
+        .last()
+        .map_or(head(parent), |last| &last.next)
+        .set(first);
+}
+
+fn blocks(earlier: &Task, dependences: Dependences) -> bool {
+    let conflicts = |theirs: &Dependence| {
+        dependences
+            .into_iter()
+            .flatten()
+            .any(|ours| ours.conflicts_with(theirs))
+    };
+    earlier.dependences.get().iter().any(conflicts)
+}
+
+/// Runs `task` now, unless it depends on one that is unfinished.
+pub fn submit(task: &'static Task, dependences: Dependences) {
+    if task.resumes_itself() {
+        return;
+    }
+    if frame::current().is_some_and(|parent| parent.is_final) {
+        wait_for_dependences(dependences);
+    }
+    if !children().any(|earlier| !earlier.is_adopted.get() && blocks(earlier, dependences)) {
+        task.run();
+    }
+    settle(task, dependences);
+}
+
+/// Frees a task that has completed, or else lists it.
+pub fn settle(task: &'static Task, dependences: Dependences) {
+    adopt_children_of(task);
+    if task.is_complete() {
+        // SAFETY: it is in no list, and the compiler has finished with it.
+        return unsafe { task.free() };
+    }
+    let count = dependences.into_iter().flatten().count();
+    if count > 0 {
+        let kept = heap::allocate_or_stop(count * size_of::<Dependence>()).cast::<Dependence>();
+        // SAFETY: the block has room for them all, and lives as long as the task.
+        unsafe {
+            dependences
+                .into_iter()
+                .flatten()
+                .enumerate()
+                .for_each(|(index, &item)| kept.add(index).write(item));
+            task.dependences
+                .set(core::slice::from_raw_parts(kept, count));
+        }
+    }
+    append((&raw const *task).cast_mut());
+}
+
+fn adopt_children_of(task: &Task) {
+    if listed(head(&task.frame)).is_some() {
+        for child in children_of(Some(&task.frame)) {
+            child.is_adopted.set(true);
+            child.later_groups.set(task.later_groups.get());
+        }
+        append(head(&task.frame).replace(null_mut()));
+    }
+}
+
+/// Runs the deferred children that have become ready, and frees those that have completed.
+#[cold]
+#[inline(never)]
+pub fn make_progress() {
+    let Some(parent) = frame::current() else {
+        return;
+    };
+    let mut link = head(parent);
+    while let Some(task) = listed(link) {
+        let mut earlier = children().take_while(|&earlier| !core::ptr::eq(earlier, task));
+        let is_sibling = |earlier: &Task| earlier.is_adopted.get() == task.is_adopted.get();
+        if !task.has_run.get()
+            && !earlier.any(|earlier| {
+                is_sibling(earlier) && blocks(earlier, [task.dependences.get(), &[]])
+            })
+        {
+            task.run();
+            adopt_children_of(task);
+        }
+        if task.is_complete() {
+            // Takes in what the thread that fulfilled its event had done.
+            Device::acquire();
+            link.set(task.next.get());
+            // SAFETY: it has left the list.
+            unsafe { task.free() }
+        } else {
+            link = &task.next;
+        }
+    }
+}
+
+fn wait_for(awaited: impl Fn(&Task) -> bool) {
+    wait_with_backoff(1024, || {
+        if children().next().is_some() {
+            make_progress();
+        }
+        !children().any(&awaited)
+    });
+}
+
+#[cold]
+#[inline(never)]
+pub fn wait_for_all() {
+    wait_for(|_| true);
+}
+
+pub fn taskwait() {
+    wait_for(|task| !task.is_adopted.get());
+}
+
+pub fn wait_for_dependences(dependences: Dependences) {
+    wait_for(|task| !task.is_adopted.get() && blocks(task, dependences));
+}
+
+pub fn begin_group() {
+    children().for_each(|task| task.later_groups.update(|groups| groups + 1));
+}
+
+pub fn end_group() {
+    wait_for(|task| task.later_groups.get() == 0);
+    children().for_each(|task| task.later_groups.update(|groups| groups - 1));
+}

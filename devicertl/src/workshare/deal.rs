@@ -1,0 +1,280 @@
+//! Static schedules, as pure arithmetic.
+
+use super::range::{Count, Range, count};
+use crate::mapping::Seat;
+
+/// One seat's iterations: `start..=end`, then the same `stride` further on, and so on, as far as
+/// they lie in the loop. If it has none, `start` is past `end` or past the loop.
+#[derive(Clone, Copy, Debug)]
+pub struct Share<U> {
+    /// The first iteration.
+    pub start: U,
+    /// The last iteration of the first chunk.
+    pub end: U,
+    /// From one chunk's start to the next.
+    pub stride: U,
+    /// Whether the loop's last iteration is among them.
+    pub has_last: bool,
+}
+
+impl<U: Count> Share<U> {
+    /// One chunk, and a stride that lands just past the loop.
+    #[inline(always)]
+    fn once(range: &Range<U>, chunk: Option<(U, U)>) -> Self {
+        let past = range.last.wrapping_add(&U::one());
+        match chunk {
+            Some((start, end)) => Self {
+                start,
+                end,
+                stride: past.wrapping_sub(&start),
+                has_last: end == range.last,
+            },
+            None => {
+                let start = if range.headroom.is_zero() {
+                    range.last
+                } else {
+                    past
+                };
+                Self {
+                    start,
+                    end: start.wrapping_sub(&U::one()),
+                    stride: U::one(),
+                    has_last: false,
+                }
+            }
+        }
+    }
+}
+
+/// The first and last of iterations `0..=last` that `seat` gets when each seat gets one block, and
+/// their sizes differ by at most one.
+#[inline(always)]
+pub fn block<U: Count>(last: U, seat: Seat) -> Option<(U, U)> {
+    let index: U = count(seat.index);
+    // Seats up to `last_larger` get one more.
+    let (size, last_larger) = last.divide(count(seat.count));
+    let start = index
+        .wrapping_mul(&size)
+        .wrapping_add(&index.min(last_larger + U::one()));
+    match index <= last_larger {
+        true => Some((start, start + size)),
+        false => {
+            (!size.is_zero() && seat.index < seat.count).then(|| (start, start + size - U::one()))
+        }
+    }
+}
+
+/// One [`block`] for each seat.
+#[inline(always)]
+pub fn blocks<U: Count>(range: &Range<U>, seat: Seat) -> Share<U> {
+    Share::once(range, block(range.last, seat))
+}
+
+/// Chunks of `size`, dealt round the seats.
+///
+/// The compiler's loop adds the stride until it is past the end, in the variable's own type. Where
+/// that would overflow, the iterations are dealt in another way, which does not.
+#[inline(always)]
+pub fn chunks<U: Count>(range: &Range<U>, seat: Seat, size: U) -> Share<U> {
+    let (index, seats): (U, U) = (count(seat.index), count(seat.count));
+    let round = |seats: U, size: U| {
+        let start = index * size;
+        let has_last = range.last.divide(size).0.divide(seats).1 == index;
+        Share {
+            start,
+            end: start + size - U::one(),
+            stride: seats * size,
+            has_last,
+        }
+    };
+    if size <= U::one() {
+        // For this size the compiler's loop ignores `end`, so only fewer seats can help.
+        let seats = seats.min(range.headroom.max(U::one()));
+        return if index < seats {
+            round(seats, U::one())
+        } else {
+            Share::once(range, None)
+        };
+    }
+    let stride = seats.checked_mul(&size).unwrap_or(U::max_value());
+    if stride < range.headroom && index < seats {
+        return round(seats, size);
+    }
+    // One chunk each, enlarged if that would not reach the end. A shift costs fewer registers than
+    // a division.
+    let least = if stride > range.last {
+        U::zero()
+    } else {
+        range.last >> (seat.count | 1).ilog2() as usize
+    };
+    let span = least.max(size - U::one());
+    let start = index
+        .checked_mul(&span)
+        .and_then(|start| start.checked_add(&index));
+    let start = start.filter(|&start| start <= range.last && index < seats);
+    Share::once(
+        range,
+        start.map(|start| (start, start.saturating_add(span).min(range.last))),
+    )
+}
+
+/// Iterations `0..iterations` that seat `index` of `seats` gets when they are dealt one at a time.
+#[inline(always)]
+pub fn cyclic<U: Count>(iterations: U, index: U, seats: U) -> impl Iterator<Item = U> {
+    let mut next = index;
+    core::iter::from_fn(move || {
+        let current = next;
+        next = next.saturating_add(seats);
+        (current < iterations).then_some(current)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// A loop that starts or ends near a limit of its type, or anywhere.
+    #[derive(Clone, Copy, Debug)]
+    struct Loop {
+        lower: i128,
+        step: i128,
+        trips: i128,
+        overshoot: i128,
+        limits: (i128, i128),
+    }
+
+    fn loops(bits: u32) -> impl Strategy<Value = Loop> {
+        let step = prop_oneof![3 => Just(1i128), 1 => Just(-1), 1 => 2..9i128, 1 => -9..-1i128, 1 => 1000..70_000i128];
+        let room = prop_oneof![1..4i128, 1..3000i128, 1..20_000i128];
+        (any::<bool>(), step, 1..2000i128, room, 0..3, 0..9i128).prop_map(
+            move |(signed, step, trips, room, place, extra)| {
+                let least = if signed { -(1i128 << (bits - 1)) } else { 0 };
+                let limits = (least, least + (1i128 << bits) - 1);
+                let (from, to) = if step > 0 {
+                    limits
+                } else {
+                    (limits.1, limits.0)
+                };
+                let lower = [to - (trips - 1 + room) * step, from, (from + to) / 2][place as usize];
+                Loop {
+                    lower,
+                    step,
+                    trips,
+                    overshoot: extra % step.abs() * step.signum(),
+                    limits,
+                }
+            },
+        )
+    }
+
+    /// Runs the compiler's loop for each seat, in wide arithmetic, and returns each iteration's seat.
+    fn owners<U: Count>(the_loop: Loop, seats: u32, size: Option<u64>) -> Vec<u32> {
+        let Loop {
+            lower,
+            step,
+            trips,
+            overshoot,
+            limits,
+        } = the_loop;
+        let bits = |value: i128| U::truncate(value as u64);
+        let upper = lower + (trips - 1) * step + overshoot;
+        let range = Range::new(bits(lower), bits(upper), bits(step), limits.0 < 0).unwrap();
+        let mut owners = vec![None; trips as usize];
+        for index in 0..seats {
+            let seat = Seat {
+                index,
+                count: seats,
+            };
+            let share = size.map_or_else(
+                || blocks(&range, seat),
+                |size| chunks(&range, seat, U::truncate(size)),
+            );
+            let [mut start, mut end, stride] =
+                [share.start, share.end, share.stride].map(|at| i128::from(Into::<u64>::into(at)));
+            loop {
+                let value = lower + start * step;
+                assert!(
+                    (limits.0..=limits.1).contains(&value),
+                    "the loop's variable overflows"
+                );
+                assert!(range.value(bits(start)) == bits(value));
+                if start >= trips {
+                    break;
+                }
+                for iteration in start..=if size == Some(1) {
+                    start
+                } else {
+                    end.min(trips - 1)
+                } {
+                    assert_eq!(owners[iteration as usize].replace(index), None);
+                }
+                (start, end) = (start + stride, end + stride);
+            }
+            assert_eq!(share.has_last, owners.last() == Some(&Some(index)));
+        }
+        owners.into_iter().map(Option::unwrap).collect()
+    }
+
+    fn check<U: Count>(the_loop: Loop, seats: u32, size: Option<u64>) {
+        let owners = owners::<U>(the_loop, seats, size);
+        let Some(size) = size else {
+            let sizes =
+                || (0..seats).map(|seat| owners.iter().filter(|&&owner| owner == seat).count());
+            assert!(owners.is_sorted() && sizes().max().unwrap() - sizes().min().unwrap() <= 1);
+            return;
+        };
+        let round = i128::from(size) * i128::from(seats);
+        let next_round = the_loop.lower + (the_loop.trips + round) * the_loop.step;
+        if (the_loop.limits.0..=the_loop.limits.1).contains(&next_round)
+            || (size > 1 && round >= the_loop.trips)
+        {
+            assert!(
+                (0..)
+                    .zip(owners)
+                    .all(|(at, owner)| at / size % u64::from(seats) == u64::from(owner))
+            );
+        }
+    }
+
+    fn sizes() -> impl Strategy<Value = Option<u64>> {
+        prop::option::of(prop_oneof![Just(1), 2..200u64, (1u64 << 20)..1 << 31])
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(600))]
+        #[test]
+        fn each_32_bit_iteration_runs_once(the_loop in loops(32), seats in 1..150u32, size in sizes()) {
+            check::<u32>(the_loop, seats, size);
+        }
+
+        #[test]
+        fn each_64_bit_iteration_runs_once(the_loop in loops(64), seats in 1..150u32, size in sizes()) {
+            check::<u64>(the_loop, seats, size);
+        }
+
+        #[test]
+        fn blocks_tile_loops_of_any_length(last in prop_oneof![any::<u64>(), Just(u64::MAX)], seats in 1..2000u32) {
+            let mut next = 0u128;
+            for (start, end) in (0..seats).filter_map(|index| block(last, Seat { index, count: seats })) {
+                assert_eq!(u128::from(start), next);
+                next = u128::from(end) + 1;
+            }
+            assert_eq!(next, u128::from(last) + 1);
+        }
+
+        #[test]
+        fn cyclic_stops_at_the_limit(short in 0..50u32, seats in (1u32 << 26)..u32::MAX, index: u32) {
+            let wanted = (index..u32::MAX - short).step_by(seats as usize);
+            assert!(cyclic(u32::MAX - short, index, seats).eq(wanted));
+        }
+    }
+
+    #[test]
+    fn a_loop_that_ends_before_it_starts_is_empty() {
+        assert!(Range::new(0, u32::MAX, 1, true).is_none());
+        assert!(Range::new(5u64, 4, 1, false).is_none());
+        assert!(Range::new(4u32, 5, u32::MAX, false).is_none());
+    }
+}

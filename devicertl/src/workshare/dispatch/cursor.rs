@@ -1,0 +1,119 @@
+//! Loops in which a thread must remember its place: those with fixed shares, those that it runs
+//! alone, and ordered ones. In an ordered loop the turn passes from chunk to chunk.
+
+use super::Next;
+use super::slot::Slot;
+use crate::arch::{Gpu, Scope, Target, Team};
+use crate::mapping::Seat;
+use crate::state::frame::{self, Cursor};
+use crate::state::team;
+use crate::sync::wait_nearby;
+use crate::workshare::deal;
+use crate::workshare::range::{Count, Range};
+
+/// A fixed share is a seat, and its chunks' size or else one block.
+#[inline(always)]
+pub fn start(range: Option<[u64; 3]>, fixed_share: Option<(Seat, Option<u64>)>) {
+    let mut cursor = Cursor {
+        range: range.unwrap_or_default(),
+        ..Cursor::default()
+    };
+    if let (Some([.., last]), Some((seat, size))) = (range, fixed_share) {
+        (cursor.next, cursor.size, cursor.stride) = match size {
+            Some(size) => {
+                let start = size
+                    .checked_mul(seat.index.into())
+                    .filter(|_| seat.index < seat.count);
+                (start, size, size.saturating_mul(seat.count.into()))
+            }
+            None => deal::block(last, seat).map_or((None, 0, 0), |(start, end)| {
+                (Some(start), end - start + 1, u64::MAX)
+            }),
+        };
+    }
+    frame::obtain().cursor.set(cursor);
+}
+
+impl Cursor {
+    fn take(&mut self) -> Option<(u64, u64)> {
+        let [.., last] = self.range;
+        let start = self.next.filter(|&start| start <= last)?;
+        self.next = start.checked_add(self.stride);
+        Some((
+            start,
+            start.saturating_add(self.size.wrapping_sub(1)).min(last),
+        ))
+    }
+}
+
+fn wait_for_turn(slot: Slot, start: u64) {
+    wait_nearby(|| slot.turn().load() == start);
+    // Takes in the ordered regions of earlier iterations.
+    Team::acquire();
+}
+
+/// `slot` is `None` if the thread runs the loop alone.
+#[inline(always)]
+pub fn next<U: Count>(slot: Option<Slot>) -> Next<U> {
+    let cursor = advance(slot).cursor.get();
+    let [first, step, last] = cursor.range.map(U::truncate);
+    match cursor.held {
+        None => Next::Finished,
+        Some(_) if !cursor.running => Next::NotYet,
+        Some((start, end)) => {
+            let range = Range {
+                first,
+                step,
+                last,
+                headroom: U::zero(),
+            };
+            Next::chunk(range, (U::truncate(start), U::truncate(end)))
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn advance(slot: Option<Slot>) -> &'static frame::Frame {
+    let frame = frame::obtain();
+    let mut cursor = frame.cursor.get();
+    let ordered = slot.filter(|slot| slot.is_ordered());
+    if cursor.running {
+        if let (Some(slot), Some((start, end))) = (ordered, cursor.held) {
+            wait_for_turn(slot, start);
+            // Publishes this chunk's ordered regions with the turn.
+            Team::release();
+            slot.turn().store(end.wrapping_add(1));
+        }
+        cursor.held = None;
+    }
+    if cursor.held.is_none() {
+        cursor.held = match slot.filter(|slot| !slot.has_fixed_shares()) {
+            Some(slot) => slot.take(),
+            None => cursor.take(),
+        };
+    }
+    cursor.running = match (cursor.held, ordered) {
+        (None, _) => {
+            slot.inspect(|slot| slot.leave());
+            false
+        }
+        // A lane that waited would stop the one it waits for. It goes round the user's loop instead.
+        (Some((start, _)), Some(slot)) if Target::LOCKSTEP => {
+            Target::pause(0);
+            slot.turn().load() == start
+        }
+        _ => true,
+    };
+    frame.cursor.set(cursor);
+    frame
+}
+
+/// Waits until every earlier iteration has been through its ordered region.
+pub fn enter_ordered() {
+    if team::is_in_shared_region()
+        && let Some((start, _)) = frame::current().and_then(|frame| frame.cursor.get().held)
+    {
+        wait_for_turn(Slot::own(), start);
+    }
+}

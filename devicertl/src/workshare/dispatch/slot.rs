@@ -1,0 +1,197 @@
+//! What a region's threads share about a loop.
+//!
+//! There are two slots, used in turn, so that no barrier is needed: threads may start the next
+//! loop while others finish this one. The last to leave a slot clears it for the loop after next.
+
+use crate::arch::{Gpu, MAX_THREADS, Scope, Target, Team};
+use crate::mapping;
+use crate::mapping::storage::team_cell;
+use crate::state::team;
+use crate::sync::{Atomic, wait_nearby, warp};
+use crate::workshare::chunks::Chunks;
+use crate::workshare::range::{Count, Range};
+
+const SLOTS: usize = 2;
+const FIXED_SHARES: u32 = 1;
+const ORDERED: u32 = 2;
+
+#[repr(C, align(16))]
+struct Progress {
+    /// The number of the loop that may use the slot.
+    open_to: Atomic<u32, Team>,
+    chunks_taken: Atomic<u32, Team>,
+    threads_left: Atomic<u32, Team>,
+}
+
+// Each thread writes the same description as it enters, so none waits for another's. The variables
+// are apart so that the optimiser can see which of them a kernel only ever sets to zero.
+team_cell!(loop_progress: [Progress; SLOTS]);
+team_cell! {
+    /// The first value, the step, the last iteration and the chunks' size.
+    loop_descriptions: [[Atomic<u64, Team>; 4]; SLOTS]
+}
+team_cell!(loop_guided_sizes: [Atomic<u64, Team>; SLOTS]);
+team_cell!(loop_flags: [Atomic<u32, Team>; SLOTS]);
+team_cell! {
+    /// In an ordered loop, the first iteration that has not finished.
+    loop_turns: [Atomic<u64, Team>; SLOTS]
+}
+team_cell! {
+    /// For each thread, and written by it: the loops that it has left in this region, wrapping.
+    loops_left: [u8; MAX_THREADS as usize]
+}
+
+/// Called by the thread that opens a region.
+#[inline(always)]
+pub fn reset() {
+    for number in 0..SLOTS as u32 {
+        let [open_to, chunks_taken, threads_left] = [number, 0, 0].map(Atomic::new);
+        loop_progress().at(number).set(Progress {
+            open_to,
+            chunks_taken,
+            threads_left,
+        });
+        loop_turns().at(number).set(Atomic::new(0));
+    }
+}
+
+/// Called by each thread as it joins a region.
+#[inline(always)]
+pub fn join() {
+    loops_left().at(mapping::thread()).set(0);
+}
+
+/// The slot of the loop with this number.
+#[derive(Clone, Copy)]
+pub struct Slot(u8);
+
+impl Slot {
+    #[inline(always)]
+    pub fn own() -> Self {
+        Self(loops_left().at(mapping::thread()).get())
+    }
+
+    fn progress(self) -> &'static Progress {
+        loop_progress().at(self.0.into()).shared()
+    }
+
+    fn description(self) -> &'static [Atomic<u64, Team>; 4] {
+        loop_descriptions().at(self.0.into()).shared()
+    }
+
+    fn guided_size(self) -> &'static Atomic<u64, Team> {
+        loop_guided_sizes().at(self.0.into()).shared()
+    }
+
+    fn flags(self) -> &'static Atomic<u32, Team> {
+        loop_flags().at(self.0.into()).shared()
+    }
+
+    pub fn turn(self) -> &'static Atomic<u64, Team> {
+        loop_turns().at(self.0.into()).shared()
+    }
+
+    #[inline(always)]
+    pub fn enter<U: Count>(
+        self,
+        work: Option<(Range<U>, Chunks<U>)>,
+        fixed_shares: bool,
+        ordered: bool,
+    ) {
+        wait_nearby(|| self.progress().open_to.load() == self.0.into());
+        // Comes after the slot was cleared, and after every read of its last description.
+        Team::acquire();
+        let [first, step, last, size, guided_size] =
+            work.map_or([U::zero(); 5], |(range, chunks)| {
+                [
+                    range.first,
+                    range.step,
+                    range.last,
+                    chunks.size,
+                    chunks.guided_size,
+                ]
+            });
+        for (place, value) in self.description().iter().zip([first, step, last, size]) {
+            place.store(value.into());
+        }
+        self.guided_size().store(guided_size.into());
+        self.flags()
+            .store((FIXED_SHARES * u32::from(fixed_shares)) | (ORDERED * u32::from(ordered)));
+    }
+
+    #[inline(always)]
+    pub fn needs_cursor(self) -> bool {
+        self.flags().load() != 0
+    }
+
+    pub fn has_fixed_shares(self) -> bool {
+        self.flags().load() & FIXED_SHARES != 0
+    }
+
+    pub fn is_ordered(self) -> bool {
+        self.flags().load() & ORDERED != 0
+    }
+
+    #[inline(always)]
+    fn read<U: Count>(self, field: usize) -> U {
+        U::truncate(self.description()[field].load())
+    }
+
+    #[inline(always)]
+    pub fn range<U: Count>(self) -> Range<U> {
+        Range {
+            first: self.read(0),
+            step: self.read(1),
+            last: self.read(2),
+            headroom: U::zero(),
+        }
+    }
+
+    /// The next chunk. One lane takes one for each lane that is here for the same loop.
+    #[inline(always)]
+    pub fn take<U: Count>(self) -> Option<(U, U)> {
+        let lanes = Target::active_lanes();
+        let party = warp::matching(lanes, self.0.into(), SLOTS.ilog2());
+        let rank = party.rank(Target::lane());
+        let first = if rank == 0 {
+            self.progress().chunks_taken.add(party.count())
+        } else {
+            0
+        };
+        // SAFETY: the party's first lane is one of `lanes`.
+        let number = unsafe { warp::shuffle(lanes, first, party.lowest()) } + rank;
+        let (guided_size, threads) = (
+            U::truncate(self.guided_size().load()),
+            team::outermost_seat().count,
+        );
+        Chunks {
+            last: self.read(2),
+            size: self.read(3),
+            guided_size,
+            threads,
+        }
+        .get(number)
+    }
+
+    #[inline(always)]
+    pub fn leave(self) {
+        let progress = self.progress();
+        loops_left()
+            .at(mapping::thread())
+            .set(self.0.wrapping_add(1));
+        // This thread has finished with the slot before it is counted.
+        Team::release();
+        if progress.threads_left.add(1) + 1 == team::outermost_seat().count {
+            // Every thread has finished with it before it is cleared.
+            Team::acquire();
+            progress.chunks_taken.store(0);
+            progress.threads_left.store(0);
+            self.turn().store(0);
+            // It is clear before it is opened.
+            Team::release();
+            progress
+                .open_to
+                .store(self.0.wrapping_add(SLOTS as u8).into());
+        }
+    }
+}

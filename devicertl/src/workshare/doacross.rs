@@ -1,0 +1,151 @@
+//! Loops whose iterations wait for others: `ordered(n)` with `doacross` or `depend` clauses.
+//!
+//! The region's threads share a bit for each iteration, on the heap.
+
+use crate::arch::{Gpu, Scope, Target, Team};
+use crate::heap;
+use crate::mapping::Seat;
+use crate::mapping::storage::team_cell;
+use crate::state::team;
+use crate::sync::{Atomic, wait_nearby};
+
+/// One loop of the nest. clang counts its iterations from 0, and names them by that count.
+#[repr(C)]
+pub struct Dimension {
+    _lower: i64,
+    iterations: i64,
+    _step: i64,
+}
+static_assertions::const_assert_eq!(size_of::<Dimension>(), 24);
+
+team_cell! {
+    /// Null, or the number of dimensions, each one's iterations, and then the bits. Thread 0 writes
+    /// it, between barriers.
+    doacross_table: *mut u64
+}
+
+/// Called by one thread, before the kernel's first barrier.
+pub fn reset() {
+    doacross_table().set(core::ptr::null_mut());
+}
+
+/// A thread on its own runs the iterations in order, so it needs no table.
+fn is_shared() -> bool {
+    team::seat().count > 1
+}
+
+/// In lockstep a lane that waits stops its whole warp, so only one lane of each warp may work.
+#[inline(always)]
+pub fn limits_lanes() -> bool {
+    Target::LOCKSTEP && !doacross_table().get().is_null() && is_shared()
+}
+
+/// The seat from which a thread shares the current loop.
+#[inline(always)]
+pub fn seat(threads: Seat) -> Seat {
+    match limits_lanes() {
+        false => threads,
+        true if threads.lane().index == 0 => threads.warp(),
+        true => Seat {
+            index: threads.warp().count,
+            ..threads.warp()
+        },
+    }
+}
+
+pub fn start(dimensions: &[Dimension]) {
+    if !is_shared() {
+        return;
+    }
+    let threads = team::seat();
+    let sizes = dimensions
+        .iter()
+        .map(|dimension| dimension.iterations.max(0) as u64);
+    let header = 1 + dimensions.len();
+    let words = header + sizes.clone().fold(1, u64::saturating_mul).div_ceil(64) as usize;
+    // Every thread has dealt the previous loop before the table appears.
+    team::barrier();
+    if threads.index == 0 {
+        let table = heap::allocate_or_stop(words * 8).cast::<u64>();
+        for (index, word) in core::iter::once(dimensions.len() as u64)
+            .chain(sizes)
+            .enumerate()
+        {
+            // SAFETY: it is in the header.
+            unsafe { table.add(index).write(word) }
+        }
+        doacross_table().set(table);
+    }
+    // The table is there before the threads clear it.
+    team::barrier();
+    for index in super::deal::cyclic(
+        (words - header) as u64,
+        threads.index.into(),
+        threads.count.into(),
+    ) {
+        // SAFETY: it is in the table, and this thread's to clear.
+        unsafe { doacross_table().get().add(header + index as usize).write(0) }
+    }
+    // It is clear before any iteration runs.
+    team::barrier();
+}
+
+pub fn finish() {
+    if !is_shared() {
+        return;
+    }
+    // No thread waits any more.
+    team::barrier();
+    if team::seat().index == 0 {
+        // SAFETY: `start` took it from the heap.
+        unsafe { heap::free(doacross_table().get().cast()) };
+        reset();
+    }
+    // The table is gone before any thread deals the next loop.
+    team::barrier();
+}
+
+/// The word and the bit of an iteration, if it is in the nest.
+///
+/// # Safety
+/// `iteration` has a number for each dimension.
+unsafe fn bit(iteration: *const i64) -> Option<(&'static Atomic<u64, Team>, u64)> {
+    let table = is_shared().then(|| doacross_table().get())?;
+    // SAFETY: `start` laid the table out in this way, and the caller vouches for `iteration`.
+    unsafe {
+        let (dimensions, mut number) = (table.read() as usize, 0);
+        for index in 0..dimensions {
+            let (size, at) = (
+                table.add(1 + index).read(),
+                iteration.add(index).read() as u64,
+            );
+            number = (at < size).then_some(number * size + at)?;
+        }
+        Some((
+            Atomic::at(table.add(1 + dimensions + number as usize / 64)),
+            1 << (number % 64),
+        ))
+    }
+}
+
+/// # Safety
+/// `iteration` has a number for each dimension.
+pub unsafe fn wait(iteration: *const i64) {
+    // SAFETY: the caller vouches for it.
+    if let Some((word, bit)) = unsafe { bit(iteration) } {
+        wait_nearby(|| word.load() & bit != 0);
+        // Takes in what that iteration did before it posted.
+        Team::acquire();
+    }
+}
+
+/// # Safety
+/// `iteration` has a number for each dimension.
+pub unsafe fn post(iteration: *const i64) {
+    // SAFETY: the caller vouches for it.
+    if let Some((word, bit)) = unsafe { bit(iteration) } {
+        // Publishes what this iteration has done.
+        Team::release();
+        word.set_bits(bit);
+    }
+}

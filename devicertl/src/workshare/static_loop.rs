@@ -1,0 +1,73 @@
+//! Loops whose iterations are dealt once, at the start.
+
+use super::deal;
+use super::range::{Count, Range, count};
+use super::schedule::{Kind, Schedule};
+use crate::mapping::Seat;
+
+/// Where clang's loop keeps its bounds: the whole loop's before the call, and this seat's after.
+pub struct Bounds<'a, U> {
+    pub has_last: &'a mut i32,
+    pub lower: &'a mut U,
+    pub upper: &'a mut U,
+    pub stride: &'a mut U,
+}
+
+#[inline(always)]
+pub fn narrow<U: Count>(bounds: Bounds<U>, step: U, signed: bool, schedule: Schedule, seat: Seat) {
+    let Some(range) = Range::new(*bounds.lower, *bounds.upper, step, signed) else {
+        (*bounds.has_last, *bounds.stride) = (0, step);
+        return;
+    };
+    let share = match schedule.kind {
+        Kind::Blocks => deal::blocks(&range, seat),
+        _ => deal::chunks(&range, seat, U::truncate(schedule.chunk)),
+    };
+    *bounds.has_last = share.has_last.into();
+    (*bounds.lower, *bounds.upper) = (range.value(share.start), range.value(share.end));
+    *bounds.stride = share.stride.wrapping_mul(&step);
+}
+
+/// Calls `chunk` with the start and length of each of this seat's chunks of `0..iterations`.
+#[inline(always)]
+fn each_chunk<U: Count>(iterations: U, seat: Seat, size: U, mut chunk: impl FnMut(U, U)) {
+    let times_size = |number| size.checked_mul(&count(number)).unwrap_or(U::max_value());
+    for start in deal::cyclic(iterations, times_size(seat.index), times_size(seat.count)) {
+        chunk(start, size.min(iterations - start));
+    }
+}
+
+/// flang's loop over one level: chunks of `size`, or single iterations if that is 0.
+#[inline(always)]
+pub fn for_each<U: Count>(iterations: U, seat: Seat, size: U, mut body: impl FnMut(U)) {
+    if size <= U::one() {
+        return deal::cyclic(iterations, count(seat.index), count(seat.count)).for_each(body);
+    }
+    each_chunk(iterations, seat, size, |start, length| {
+        deal::cyclic(length, U::zero(), U::one()).for_each(|offset| body(start + offset));
+    });
+}
+
+/// flang's loop over teams and their threads, each level with its chunk size or 0.
+#[inline(always)]
+pub fn for_each_in_grid<U: Count>(
+    iterations: U,
+    (team, team_size): (Seat, U),
+    (thread, thread_size): (Seat, U),
+    mut body: impl FnMut(U),
+) {
+    let threads: U = count(thread.count);
+    let times_threads = |size: U| size.checked_mul(&threads).unwrap_or(U::max_value());
+    if team_size.is_zero() && thread_size <= U::one() {
+        let index = times_threads(count(team.index)).saturating_add(count(thread.index));
+        return deal::cyclic(iterations, index, times_threads(count(team.count))).for_each(body);
+    }
+    let team_size = if team_size.is_zero() {
+        times_threads(thread_size)
+    } else {
+        team_size
+    };
+    each_chunk(iterations, team, team_size, |start, length| {
+        for_each(length, thread, thread_size, |offset| body(start + offset));
+    });
+}
