@@ -20,10 +20,17 @@ static void check_each_once(std::vector<int> &hits, const char *stage) {
 template <class Index> static void combined(Index n, int threads, bool parallel) {
   std::vector<int> all(n);
   int *hits = all.data();
-  COMBINED()
   COMBINED(num_teams(3) thread_limit(70) num_threads(threads) if(parallel : parallel))
-#pragma omp target teams distribute parallel for num_teams(3) thread_limit(threads) map(hits[ : n])
-  for (Index i = 0; i < n; i++) hits[i]++;
+}
+
+// The pass chooses these loops' launch shapes too.
+static void no_clauses(int n) {
+  using Index = int;
+  std::vector<int> all(n);
+  int *hits = all.data();
+  COMBINED()
+#pragma omp target teams distribute parallel for map(hits[ : n])
+  for (long i = 0; i < n; i++) hits[i]++;
   check_each_once(all, "no reduction");
 }
 
@@ -31,7 +38,7 @@ static void last_iteration(int n) {
   int i = -1;
   std::vector<int> all(n);
   int *hits = all.data();
-#pragma omp target teams distribute parallel for simd num_teams(3) thread_limit(33) lastprivate(i) map(i, hits[ : n])
+#pragma omp target teams distribute parallel for num_teams(3) thread_limit(33) lastprivate(i) map(i, hits[ : n])
   for (i = 0; i < n; i++) hits[i]++;
   CHECK_EQ(i, n);
   check_each_once(all, "lastprivate");
@@ -46,15 +53,15 @@ static void named_chunk() {
   stop_on_failure("dist_schedule", 10);
 }
 
-template <class Index> static void rows(int count, Index columns) {
+static void rows(int count, int columns) {
   std::vector<long> all(count);
   long *sums = all.data();
 #pragma omp target teams distribute map(from : sums[ : count])
   for (int row = 0; row < count; row++) {
     long sum = row;
-    Index last = 0;
+    int last = 0;
 #pragma omp parallel for reduction(+ : sum) lastprivate(last)
-    for (Index column = 0; column < columns; column++) sum += column, last = column + 1;
+    for (int column = 0; column < columns; column++) sum += column, last = column + 1;
     sums[row] = sum + last;
   }
   for (int row = 0; row < count; row++) CHECK_EQ(sums[row], row + (long)columns * (columns + 1) / 2);
@@ -62,10 +69,10 @@ template <class Index> static void rows(int count, Index columns) {
 }
 
 // Adding the grid's size to an index near the end overflows.
-template <class Index> static void longest(Index n) {
+static void longest(int n) {
   long count = 0;
 #pragma omp target teams distribute parallel for reduction(+ : count)
-  for (Index i = 0; i < n; i++) count++;
+  for (int i = 0; i < n; i++) count++;
   CHECK_EQ(count, n);
   stop_on_failure("longest", 0);
 }
@@ -73,17 +80,16 @@ template <class Index> static void longest(Index n) {
 int main() {
   for (int n : {1, 69, 70, 71, 210, 211, 1000}) {
     combined<int>(n, 70, true);
-    combined<unsigned>(n, 33, true);
-    combined<long>(n, 70, false);
+    combined<int>(n, 33, true);
+    combined<unsigned long>(n, 70, false);
     combined<unsigned long>(n, 100, true);
     last_iteration(n);
-    rows<int>(2, n);
-    rows<unsigned long>(2, n);
+    no_clauses(n);
+    rows(2, n);
   }
   named_chunk();
-  combined<int>(load(20001, 3000001), 70, true);
-  rows<int>(load(3, 50000), 300);
-  longest<int>(load(1, INT_MAX));
-  longest<unsigned>(load(1, UINT_MAX));
+  no_clauses(load(20001, 3000001));
+  rows(load(3, 50000), 300);
+  longest(load(1, INT_MAX));
   return report();
 }

@@ -54,24 +54,22 @@ impl Code {
     }
 
     pub fn select(&self, condition: Value, then: Value, otherwise: Value) -> Value {
-        match condition.as_int() {
-            Some(0) => otherwise,
-            Some(_) => then,
-            None => Value(llvm!(core::LLVMBuildSelect(
-                self.0.0,
-                condition.0,
-                then.0,
-                otherwise.0,
-                UNNAMED.as_ptr()
-            ))),
-        }
+        Value(llvm!(core::LLVMBuildSelect(
+            self.0.0,
+            condition.0,
+            then.0,
+            otherwise.0,
+            UNNAMED.as_ptr()
+        )))
     }
 
     /// The unsigned minimum.
+    pub fn lesser(&self, a: Value, b: Value) -> Value {
+        self.select(self.compare(a, IntPredicate::LLVMIntULT, b), a, b)
+    }
+
     pub fn at_most(&self, value: Value, limit: u64) -> Value {
-        let limit = value.type_of().constant(limit);
-        let fits = self.compare(value, IntPredicate::LLVMIntULT, limit);
-        self.select(fits, value, limit)
+        self.lesser(value, value.type_of().constant(limit))
     }
 
     /// Zero-extends or truncates.
@@ -79,13 +77,6 @@ impl Code {
         let name = UNNAMED.as_ptr();
         Value(llvm!(core::LLVMBuildIntCast2(
             self.0.0, value.0, to.0, 0, name
-        )))
-    }
-
-    pub fn to_pointer(&self, value: Value, pointer: Type) -> Value {
-        let name = UNNAMED.as_ptr();
-        Value(llvm!(core::LLVMBuildIntToPtr(
-            self.0.0, value.0, pointer.0, name
         )))
     }
 

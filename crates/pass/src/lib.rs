@@ -6,6 +6,7 @@
 
 mod code;
 mod launch_shape;
+mod loop_hints;
 mod plugin;
 mod reach;
 mod static_loop;

@@ -18,13 +18,11 @@ pub fn stores_to(address: Value) -> Vec<Value> {
     stores
 }
 
-/// Whether `value` is loaded from `address`, and perhaps extended or made a pointer.
+/// Whether `value` is loaded from `address`, and perhaps extended.
 pub fn is_read_from(value: Value, address: Value) -> bool {
     match value.opcode() {
         Some(Opcode::LLVMLoad) => value.operand(0) == address,
-        Some(Opcode::LLVMSExt | Opcode::LLVMZExt | Opcode::LLVMIntToPtr) => {
-            is_read_from(value.operand(0), address)
-        }
+        Some(Opcode::LLVMSExt | Opcode::LLVMZExt) => is_read_from(value.operand(0), address),
         _ => false,
     }
 }

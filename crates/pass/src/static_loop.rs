@@ -18,7 +18,7 @@ use devicertl_llvm::{Module, Type, Value};
 
 use crate::code::Code;
 use crate::reach::{calls_in, is_read_from, stores_to, users_by};
-use crate::{count_edits, only};
+use crate::{count_edits, loop_hints, only};
 
 pub const FOR_INIT: &str = "__kmpc_for_static_init_";
 pub const DISTRIBUTE_INIT: &str = "__kmpc_distribute_static_init_";
@@ -55,6 +55,27 @@ impl Init {
     /// The type of iteration numbers.
     pub fn index(self) -> Type {
         self.chunk().type_of()
+    }
+
+    pub fn is_signed(self) -> bool {
+        !self.0.callee().is_some_and(|it| it.name().ends_with('u'))
+    }
+
+    pub fn largest_unsigned(self) -> u64 {
+        match self.index() == self.0.context().int(32) {
+            true => u32::MAX.into(),
+            false => u64::MAX,
+        }
+    }
+
+    pub fn set_chunk(self, chunk: Value) {
+        self.0.set_operand(8, chunk);
+    }
+
+    /// Says whether this team or thread runs the last iteration.
+    pub fn set_is_last(self, code: &Code, flag: Value) {
+        let word = self.0.context().int(32);
+        code.store(code.resize(flag, word), self.0.operand(3));
     }
 
     /// What a variable holds before the call.
@@ -119,7 +140,7 @@ impl StaticLoop {
     }
 
     /// Makes a cyclic loop run `lower`, `lower + stride` and so on up to `last` as one simple loop,
-    /// whose test cannot overflow. `stride` writes code just after the init call.
+    /// whose test cannot overflow. `stride` writes code just after the init call, and may set `lower`.
     pub fn rewrite(&self, stride: impl FnOnce(&Code) -> Value) {
         let (init, index) = (self.init, self.init.index());
         let flag = index.context().int(1);
@@ -127,13 +148,13 @@ impl StaticLoop {
         let more = Code::variable(init.0, flag, c"devicertl.more");
 
         let start = Code::after(init.0);
-        let first = start.load(index, init.lower());
         let stride = stride(&start);
+        let first = start.load(index, init.lower());
         start.store(start.compare(first, LLVMIntULE, last), more);
 
         let step = Code::before(self.step);
         self.step.set_operand(1, stride);
-        if self.reduces() {
+        if self.reduces() || self.has_hints() {
             // With a known count the loop is unrolled, and several loads are in flight at once.
             // Other loops mostly store, which holds the next loads back: they are spared the division.
             let left = Code::variable(init.0, index, c"devicertl.left");
@@ -156,7 +177,22 @@ impl StaticLoop {
         }
     }
 
-    fn reduces(&self) -> bool {
+    /// [`Self::rewrite`], with the stride that the runtime gave.
+    pub fn rewrite_with_own_stride(&self) {
+        self.rewrite(|code| code.load(self.init.index(), self.init.stride()));
+    }
+
+    /// Whether `simd` or a loop pragma asks for something, which takes a known count.
+    fn has_hints(&self) -> bool {
+        loop_hints::are_on(self.latch())
+    }
+
+    fn latch(&self) -> Value {
+        let instructions = self.step.block().instructions();
+        *instructions.last().expect("it has the step")
+    }
+
+    pub fn reduces(&self) -> bool {
         let function = self.init.0.block().function();
         !calls_in(function, "__kmpc_nvptx_parallel_reduce_").is_empty()
     }
@@ -205,6 +241,6 @@ pub fn flatten_cyclic_loops(module: &Module) -> bool {
 
 fn flatten(init: Init) -> Option<()> {
     let found = StaticLoop::around(init).filter(|it| init.is_cyclic() && !it.is_strided())?;
-    found.rewrite(|code| code.load(init.index(), init.stride()));
+    found.rewrite_with_own_stride();
     Some(())
 }

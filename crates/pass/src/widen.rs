@@ -1,43 +1,47 @@
 //! One parallel region for each team in `distribute parallel for`.
 //!
 //! Without `dist_schedule`, clang deals out chunks of one iteration a thread, and opens a parallel
-//! region, with its barriers and its reduction, for every chunk. Here the first region is given
-//! all of its team's chunks, and steps over those of the other teams. Each iteration stays on the
-//! thread that would have run it, so accesses stay coalesced and `lastprivate` finds its thread.
+//! region, with its barriers and its reduction, for every chunk. OpenMP leaves that schedule to the
+//! implementation, so a team may as well get all of its iterations at once.
 
-use devicertl_llvm::IntPredicate::{LLVMIntNE, LLVMIntUGE};
-use devicertl_llvm::Opcode::{LLVMAnd, LLVMMul, LLVMSExt, LLVMStore, LLVMSub, LLVMZExt};
+use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntNE, LLVMIntSGE};
+use devicertl_llvm::Opcode::{
+    LLVMAdd, LLVMAnd, LLVMMul, LLVMSExt, LLVMSub, LLVMUDiv, LLVMURem, LLVMZExt,
+};
 use devicertl_llvm::{Module, Value};
 
 use crate::code::Code;
-use crate::reach::{
-    calls, calls_in, calls_in_region, is_private_to_its_user, is_read_from, kernels,
-};
+use crate::reach::{calls, calls_in, calls_in_region, is_private_to_its_user, kernels};
 use crate::static_loop::{
     DISTRIBUTE_CHUNKED, DISTRIBUTE_INIT, FOR_INIT, Init, StaticLoop, also_require,
 };
 use crate::{count_edits, only, team_size};
 
-const TEAM_SIZE: &str = "__kmpc_get_hardware_num_threads_in_block";
+const THREAD: &str = "__kmpc_get_hardware_thread_id_in_block";
+const THREADS: &str = "__kmpc_get_hardware_num_threads_in_block";
+const TEAM: &str = "omp_get_team_num";
+const TEAMS: &str = "omp_get_num_teams";
 
 /// The two loops of the construct, and the call between them.
-struct Nest {
+struct Nest<'a> {
+    module: &'a Module,
     chunks: Init,
     /// The branch that starts a chunk or leaves.
     chunk_test: Value,
     parallel: Value,
-    /// The store that hands a chunk's last iteration to the region.
-    bound: Value,
     iterations: StaticLoop,
 }
 
 pub fn default_chunks(module: &Module) -> bool {
     let widen = |kernel| {
-        let Some(nest) = Nest::of(kernel) else {
-            return false;
-        };
-        team_size::keep_unfolded(kernel);
-        nest.widen(module);
+        match Nest::of(module, kernel) {
+            Some(nest) if nest.has_every_thread() => {
+                team_size::keep_unfolded(kernel);
+                nest.interleave();
+            }
+            Some(nest) if nest.iterations.reduces() => nest.enlarge(),
+            _ => return false,
+        }
         true
     };
     count_edits(kernels(module), widen) > 0
@@ -47,86 +51,106 @@ pub fn default_chunks(module: &Module) -> bool {
 fn is_team_size(chunk: Value) -> bool {
     match chunk.opcode() {
         Some(LLVMSExt | LLVMZExt) => is_team_size(chunk.operand(0)),
-        _ => calls(chunk, TEAM_SIZE),
+        _ => calls(chunk, THREADS),
     }
 }
 
-impl Nest {
-    fn of(kernel: Value) -> Option<Self> {
-        let outer = Init(only(calls_in_region(kernel, DISTRIBUTE_INIT))?);
-        if outer.schedule() != Some(DISTRIBUTE_CHUNKED) || !is_team_size(outer.chunk()) {
+impl<'a> Nest<'a> {
+    fn of(module: &'a Module, kernel: Value) -> Option<Self> {
+        let chunks = Init(only(calls_in_region(kernel, DISTRIBUTE_INIT))?);
+        if chunks.schedule() != Some(DISTRIBUTE_CHUNKED) || !is_team_size(chunks.chunk()) {
             return None;
         }
-        let teams = outer.0.block().function();
-        let parallel = only(calls_in(teams, "__kmpc_parallel_60"))?;
-        let bound = only(teams.instructions().into_iter().filter(|store| {
-            store.opcode() == Some(LLVMStore)
-                && store.operand(0).type_of().address_space().is_some()
-                && is_read_from(store.operand(0), outer.upper())
-        }))?;
+        let parallel = only(calls_in(chunks.0.block().function(), "__kmpc_parallel_60"))?;
         let region = Some(parallel.operand(5)).filter(|&it| is_private_to_its_user(it))?;
         let inner = Init(only(calls_in_region(region, FOR_INIT))?);
         Some(Self {
-            chunks: outer,
-            chunk_test: outer.only_test()?,
+            module,
+            chunks,
+            chunk_test: chunks.only_test()?,
             parallel,
-            bound,
             iterations: StaticLoop::around(inner)
                 .filter(|found| inner.is_cyclic() && found.is_strided())?,
         })
     }
 
-    fn widen(&self, module: &Module) {
-        let context = module.context();
-        let (word, wide) = (context.int(32), context.int(64));
-        let team_size = module.declare(TEAM_SIZE, word.function(&[]));
-        let team_count = module.declare("omp_get_num_teams", word.function(&[]));
-        let always = self.hand_over_every_chunk(team_size);
+    /// Whether the region has neither an `if` nor a `num_threads` clause.
+    fn has_every_thread(&self) -> bool {
+        let argument = |index| self.parallel.operand(index).as_int();
+        argument(2) == Some(1) && argument(3) == Some(-1)
+    }
 
+    /// Gives the first region the rest of the loop, in which it steps over the other teams' chunks.
+    /// Each iteration stays on the thread that would have run it, so the grid still sweeps through
+    /// memory as one.
+    ///
+    /// The runtime's answers are all overwritten, since near the integer limits it deals otherwise.
+    fn interleave(&self) {
+        self.hand_over_the_rest();
         let init = self.iterations.init;
-        let index = init.index();
-        let (first, last) = (init.given(init.lower()), init.given(init.upper()));
+        let (index, wide) = (init.index(), self.module.context().int(64));
+        let (start, last) = (init.given(init.lower()), init.given(init.upper()));
         self.iterations.rewrite(|code| {
-            let threads = code.resize(code.call(team_size), wide);
-            let teams = code.resize(code.call(team_count), wide);
-            let mut grid = code.binary(LLVMMul, teams, threads);
-            if index == word {
-                grid = code.resize(code.at_most(grid, u32::MAX.into()), word);
-            }
-            if always {
-                return grid;
-            }
-            // A range longer than a chunk shows that the region was given every chunk.
-            let span = code.resize(code.binary(LLVMSub, last, first), wide);
-            let widened = code.compare(span, LLVMIntUGE, threads);
-            code.select(widened, grid, code.load(index, init.stride()))
+            let [thread, threads, teams] = [THREAD, THREADS, TEAMS].map(|it| self.ask(code, it));
+            let span = code.resize(code.binary(LLVMSub, last, start), wide);
+            let offset = code.lesser(thread, code.binary(LLVMAdd, span, wide.constant(1)));
+            let first = code.binary(LLVMAdd, start, code.resize(offset, index));
+            code.store(first, init.lower());
+            let last_thread = code.binary(LLVMURem, span, threads);
+            init.set_is_last(code, code.compare(last_thread, LLVMIntEQ, thread));
+            let grid = code.binary(LLVMMul, teams, threads);
+            code.resize(code.at_most(grid, init.largest_unsigned()), index)
         });
     }
 
-    /// Ends the outer loop after one region, unless `if` or `num_threads` leaves that region
-    /// fewer threads than a chunk has iterations. Says whether it is known never to.
-    fn hand_over_every_chunk(&self, team_size: Value) -> bool {
-        let init = self.chunks;
-        let context = init.0.context();
-        let flag = context.int(1);
+    /// Makes each team's one chunk reach from where its first would begin to the end of the loop.
+    fn hand_over_the_rest(&self) {
+        let (init, context) = (self.chunks, self.module.context());
+        let (index, wide, flag) = (init.index(), context.int(64), context.int(1));
         let last = init.given(init.upper());
-        let chunks_left = Code::variable(init.0, flag, c"devicertl.chunks_left");
-        Code::before(init.0).store(flag.constant(1), chunks_left);
-        also_require(self.chunk_test, chunks_left);
+        let code = Code::after(init.0);
+        let [team, teams, threads] = [TEAM, TEAMS, THREADS].map(|it| self.ask(&code, it));
+        let count = code.resize(code.binary(LLVMAdd, last, index.constant(1)), wide);
+        let start = code.lesser(code.binary(LLVMMul, team, threads), count);
+        code.store(code.resize(start, index), init.lower());
+        code.store(last, init.upper());
+        code.store(index.zero(), init.stride());
 
-        let code = Code::before(self.parallel);
-        let (condition, threads) = (self.parallel.operand(2), self.parallel.operand(3));
-        let mut whole_team = code.compare(condition, LLVMIntNE, condition.type_of().zero());
-        if threads.as_int() != Some(-1) {
-            let enough = code.compare(threads, LLVMIntUGE, code.call(team_size));
-            whole_team = code.binary(LLVMAnd, whole_team, enough);
-        }
-        let chunk_end = self.bound.operand(0);
-        let loop_end = code.to_pointer(code.resize(last, context.int(64)), chunk_end.type_of());
-        let end = code.select(whole_team, loop_end, chunk_end);
-        code.store(end, self.bound.operand(1));
-        let left = code.select(whole_team, flag.zero(), flag.constant(1));
-        code.store(left, chunks_left);
-        whole_team == flag.constant(1)
+        // A non-rectangular nest can get here with no iterations.
+        let has_any = match init.is_signed() {
+            true => code.compare(last, LLVMIntSGE, index.zero()),
+            false => code.compare(count, LLVMIntNE, wide.zero()),
+        };
+        let last_chunk = code.binary(LLVMUDiv, code.resize(last, wide), threads);
+        let has_last = code.compare(code.binary(LLVMURem, last_chunk, teams), LLVMIntEQ, team);
+        init.set_is_last(&code, code.binary(LLVMAnd, has_any, has_last));
+
+        let is_first = Code::variable(init.0, flag, c"devicertl.first_chunk");
+        code.store(flag.constant(1), is_first);
+        Code::before(self.parallel).store(flag.zero(), is_first);
+        also_require(self.chunk_test, is_first);
+    }
+
+    /// Where teams may differ in their threads, none can step over the others' chunks. Each gets
+    /// one long chunk instead, a whole number of the old ones.
+    fn enlarge(&self) {
+        let (init, wide) = (self.chunks, self.module.context().int(64));
+        let last = init.given(init.upper());
+        let code = Code::before(init.0);
+        let [teams, threads] = [TEAMS, THREADS].map(|it| self.ask(&code, it));
+        let grid = code.binary(LLVMMul, teams, threads);
+        let later_rounds = code.binary(LLVMUDiv, code.resize(last, wide), grid);
+        let rounds = code.binary(LLVMAdd, later_rounds, wide.constant(1));
+        let chunk = code.binary(LLVMMul, rounds, threads);
+        let chunk = code.at_most(chunk, init.largest_unsigned() / 2);
+        init.set_chunk(code.resize(chunk, init.index()));
+        self.iterations.rewrite_with_own_stride();
+    }
+
+    /// The runtime's answer, in 64 bits.
+    fn ask(&self, code: &Code, query: &str) -> Value {
+        let context = self.module.context();
+        let function = self.module.declare(query, context.int(32).function(&[]));
+        code.resize(code.call(function), context.int(64))
     }
 }

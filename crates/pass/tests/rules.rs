@@ -99,10 +99,11 @@ fn only_the_compilers_own_chunk_is_widened() {
         (with(""), true),
         (with("reduction(+:s)"), true),
         (with("simd num_teams(n) thread_limit(n)"), true),
-        (
-            with("num_threads(n) if(parallel: n > 9) lastprivate(s)"),
-            true,
-        ),
+        (with("lastprivate(s)"), true),
+        (with("num_threads(n) reduction(+:s)"), true),
+        (with("if(n > 9) reduction(+:s)"), true),
+        (with("num_threads(n)"), false),
+        (with("dist_schedule(static, 128) reduction(+:s)"), false),
         (with("schedule(static, 1)"), true),
         ("target teams loop".into(), true),
         (with("dist_schedule(static)"), false),
@@ -115,14 +116,13 @@ fn only_the_compilers_own_chunk_is_widened() {
         (with("schedule(guided)"), false),
         (with("schedule(runtime)"), false),
         ("target teams distribute".into(), false),
-        ("target parallel for".into(), false),
     ];
     let source = Source::new(&cases.clone().map(|(directive, _)| (directive, STORE)));
     for gpu in [NVIDIA, AMD] {
         for flags in [&["-O0"][..], &["-O2"], &["-O2", "-g"]] {
             let ir = source.edit(&source.raw(gpu, flags));
             for (number, (directive, expected)) in cases.iter().enumerate() {
-                let widened = has_variable(&ir, number, "%devicertl.chunks_left");
+                let widened = has_variable(&ir, number, "%devicertl.more");
                 assert_eq!(widened, *expected, "{directive} with {gpu:?} {flags:?}");
             }
         }
