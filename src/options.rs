@@ -1,6 +1,7 @@
 //! The options that every building subcommand shares.
 
 use clap::Args;
+use devicertl_bitcode::{MAX_HEAP_BYTES, MIN_HEAP_BYTES};
 
 /// How to build device code.
 #[derive(Args, Clone, Debug, Default)]
@@ -15,7 +16,7 @@ pub struct BuildOptions {
     pub debug: bool,
 
     /// Size of the device heap, such as 512MiB or 2GiB [default: 256MiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_heap_size)]
     pub heap_size: Option<u64>,
 
     /// Do not run devicertl's optimisation pass on device code
@@ -30,9 +31,10 @@ impl BuildOptions {
     }
 }
 
-fn parse_size(text: &str) -> Result<u64, String> {
-    parse_size::Config::new()
-        .with_binary()
-        .parse_size(text)
-        .map_err(|_| "expected a size such as 65536, 512M or 2GiB".into())
+fn parse_heap_size(text: &str) -> Result<u64, String> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    match bytes.map_err(|_| "expected a size such as 512M or 2GiB")? {
+        bytes @ MIN_HEAP_BYTES..=MAX_HEAP_BYTES => Ok(bytes),
+        bytes => Err(devicertl_bitcode::Error::HeapSize(bytes).to_string()),
+    }
 }

@@ -1,12 +1,15 @@
 //! The arguments that devicertl adds to the compiler's.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+use devicertl_bitcode::{Target, heap_module};
 use devicertl_toolchain::{Arch, Vendor, newer_libomp};
 
 use super::{maths, virtual_link};
 use crate::build::{Build, joined};
+use crate::store;
 
 /// Assertions, call tracing and checks for common mistakes. `LIBOMPTARGET_DEVICE_RTL_DEBUG` picks
 /// among them at run time.
@@ -81,8 +84,8 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
             to_linker.clone(),
             joined("-L", build.archive_folder(vendor)?),
         ]);
-        if build.options.heap_size.is_some() {
-            bail!("this build of devicertl cannot set the heap's size");
+        if let Some(bytes) = build.options.heap_size {
+            args.extend([to_linker, heap_file(build, vendor, bytes)?.into()]);
         }
         if vendor == Vendor::Amd {
             build.llvm.tool("ld.lld")?;
@@ -97,6 +100,17 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
         args.push(joined("-B", virtual_link::folder(gpu)?));
     }
     Ok(args)
+}
+
+/// Bitcode that replaces the default heap. It is kept, because `devicertl flags` may name it.
+fn heap_file(build: &Build, vendor: Vendor, bytes: u64) -> Result<PathBuf> {
+    let target = Target::for_triple(vendor.triple()).context("the vendor has no runtime")?;
+    let name = format!("heap-{}-{}-{bytes}", env!("CARGO_PKG_VERSION"), target.name);
+    let folder = store::folder(&name, |folder| {
+        devicertl_llvm::load(&build.llvm.library())?;
+        store::write_file(&folder.join("heap.o"), &heap_module(target, bytes)?)
+    })?;
+    Ok(folder.join("heap.o"))
 }
 
 fn for_host_link(build: &Build) -> Result<Vec<OsString>> {

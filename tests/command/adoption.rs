@@ -1,0 +1,110 @@
+//! An existing project, with a static and a shared library, adopts the runtime.
+
+use crate::shell::{SUM, Shell};
+
+/// Builds the project in `project/` with `script`, first for the virtual GPU, where it is run, and
+/// then for two real GPUs. The script finds them in `ARCH`.
+fn builds_for_every_gpu(script: &str) {
+    for arch in ["virtual32", "sm_90,gfx90a"] {
+        let shell = Shell::new();
+        shell.ok(&format!("ARCH={arch}; cd project\n{script}"));
+        shell.assert_has_our_runtime("project/app");
+        shell.assert_has_our_runtime("project/libshared.so");
+        match arch {
+            "virtual32" => assert_runs(&shell),
+            _ => drop(shell.ok("grep -q sm_90 project/app; grep -q gfx90a project/app")),
+        }
+    }
+}
+
+/// The sum of the squares below 1000. A kernel that ran on the host would make it zero.
+fn assert_runs(shell: &Shell) {
+    assert_eq!(shell.ok("project/app"), "332833500\n");
+}
+
+#[test]
+fn make_with_the_command_as_cc() {
+    builds_for_every_gpu(r#"make CC="devicertl cc --arch $ARCH""#);
+}
+
+#[test]
+fn cmake_with_the_package() {
+    builds_for_every_gpu(
+        r#"devicertl install ~/prefix
+        CC=$LLVM/bin/clang cmake . -DWITH_PACKAGE=ON -DCMAKE_PREFIX_PATH="$HOME/prefix" \
+            -DDEVICERTL_ARCH="${ARCH/,/;}"
+        cmake --build ."#,
+    );
+}
+
+#[test]
+fn make_with_pkg_config() {
+    builds_for_every_gpu(
+        r#"devicertl install ~/prefix --arch $ARCH
+        export PKG_CONFIG_PATH=~/prefix/pkgconfig
+        CC=$LLVM/bin/clang CFLAGS=$(pkg-config --cflags devicertl) \
+            LDFLAGS=$(pkg-config --libs devicertl) make"#,
+    );
+}
+
+#[test]
+fn cmake_with_the_command_as_cc() {
+    let shell = Shell::new();
+    shell.ok("cd project; CC='devicertl cc --arch virtual64' cmake .; cmake --build .");
+    assert_runs(&shell);
+}
+
+#[test]
+fn the_cmake_package_refuses_another_compiler() {
+    let outcome = Shell::new().run(
+        r#"devicertl install prefix; cd project
+        CC=gcc cmake . -DWITH_PACKAGE=ON -DCMAKE_PREFIX_PATH="$HOME/prefix""#,
+    );
+    assert_eq!(outcome.code, Some(1));
+    assert!(outcome.stderr.contains("CC=clang-22"), "{outcome:?}");
+}
+
+#[test]
+fn arch_overrides_the_gpu_in_a_projects_own_flags() {
+    let output = Shell::new().ok(
+        "DEVICERTL_ARCH=virtual32 devicertl cc -O2 -fopenmp -fopenmp-targets=amdgcn-amd-amdhsa \
+             -Xopenmp-target=amdgcn-amd-amdhsa -march=gfx942 sum.c
+        ./a.out",
+    );
+    assert_eq!(output, SUM);
+}
+
+#[test]
+fn sources_and_response_files_saved_on_windows() {
+    let output = Shell::new().ok(r#"windows() { printf '\xef\xbb\xbf'; sed 's/$/\r/'; }
+        windows <sum.c >'la süm.c'
+        printf '%s\n' '--arch virtual32' '-O2 @inner.rsp' | windows >outer.rsp
+        printf '%s\n' '"la süm.c"' '-o la\ süm' | windows >inner.rsp
+        devicertl cc @outer.rsp
+        './la süm'"#);
+    assert_eq!(output, SUM);
+}
+
+#[test]
+fn a_response_file_may_hold_more_than_a_command_line() {
+    let shell = Shell::new();
+    shell.ok(
+        "yes -- -Wall | head -n 500000 >long.rsp; devicertl cc --arch sm_90 @long.rsp -E sum.c",
+    );
+}
+
+#[test]
+fn another_runtime_in_llvms_own_folders_is_not_linked() {
+    let shell = Shell::new();
+    shell.copy_llvm();
+    shell.ok(r#"upstream=${DEVICERTL_TOOLS:-/opt/devicertl}/upstream
+        ln -s "$upstream/nvptx" llvm/lib/nvptx64-nvidia-cuda
+        ln -s "$upstream/amdgpu" llvm/lib/amdgcn-amd-amdhsa
+        export DEVICERTL_LLVM=llvm
+        devicertl cc --arch sm_90 -O2 sum.c -o nvidia
+        devicertl cc --arch gfx90a -O2 sum.c -o amd
+        devicertl fc --arch sm_90 -O2 maths.f90 -o fortran"#);
+    for program in ["nvidia", "amd", "fortran"] {
+        shell.assert_has_our_runtime(program);
+    }
+}

@@ -1,0 +1,9 @@
+//! The command as users meet it: in a shell, under build systems, and from its packages.
+
+mod adoption;
+mod fortran;
+mod missing;
+mod options;
+mod packages;
+mod pass_through;
+mod shell;
