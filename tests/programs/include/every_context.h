@@ -12,6 +12,11 @@ struct slot {
 };
 
 #pragma omp begin declare target
+static void open_under_lock(struct slot *slot) {
+#pragma omp critical(opening)
+  slot->opened = 1;
+}
+
 static void take_part(struct slot *slot) {
   if (omp_get_thread_num() == 0) slot->threads = omp_get_num_threads();
   exercise(&slot->shared);
@@ -45,8 +50,7 @@ static void in_generic_kernel(struct slot *slots, int threads) {
 static void in_rewritten_generic_kernel(struct slot *slots, int threads) {
 #pragma omp target teams num_teams(TEAMS) thread_limit(128) map(slots[0 : TEAMS])
   {
-#pragma omp critical(opening)
-    slots[omp_get_team_num()].opened = 1;
+    open_under_lock(&slots[omp_get_team_num()]);
 #pragma omp parallel num_threads(threads)
     take_part(&slots[omp_get_team_num()]);
   }
