@@ -7,7 +7,7 @@
 //! | `.devicertl.shared` | a static | it lives in team-shared memory, and starts undefined |
 //! | `.devicertl.scope.warp`, `.team`, `.device` | a function | its atomics and fences have that scope |
 //! | `.devicertl.aligned_barrier` | a function | all threads reach it together, so openmp-opt may merge it |
-//! | `.devicertl.inline` | an exported function | it is always inlined |
+//! | `.devicertl.inline` | an exported function | it is always inlined into the user's code |
 //!
 //! Rust's pointers have no address space. An extern function named `__devicertl_generic.` and an
 //! intrinsic stands for that intrinsic, with its result as an ordinary pointer.
@@ -20,6 +20,8 @@ use crate::{Error, Target};
 
 /// The extern static that stands for the team-shared memory whose size the launch chooses.
 const DYNAMIC_SHARED: &str = "__devicertl_dynamic_shared";
+
+const INLINE: &str = ".devicertl.inline";
 
 /// Applies every rule to a module that rustc has just written.
 pub fn finish(module: &Module, target: &Target) -> Result<(), Error> {
@@ -44,11 +46,14 @@ pub fn finish(module: &Module, target: &Target) -> Result<(), Error> {
 /// `#[inline(never)]` only keeps a private function in one piece until then: the user's compiler
 /// may inline it, unless it is also `#[cold]`.
 pub fn optimise(module: &Module, target: &Target) -> Result<(), Error> {
-    let passes = "lto-pre-link<O2>";
+    let passes = "thinlto-pre-link<O2>";
     module.run_passes(passes, Some(&target.machine()?))?;
     for function in module.functions() {
         if is_private(function) && !function.has_attribute(Place::Function, "cold") {
             function.remove_attribute(Place::Function, "noinline");
+        } else if function.section() == INLINE {
+            always_inline(function);
+            function.set_section("");
         }
     }
     Ok(module.verify()?)
@@ -149,9 +154,7 @@ fn apply_section(function: Value, target: &Target) {
             Place::Function,
             Attribute::Text("llvm.assume", "ompx_aligned_barrier"),
         ),
-        ".devicertl.inline" => {
-            function.add_attribute(Place::Function, Attribute::Flag("alwaysinline"))
-        }
+        INLINE => return function.add_attribute(Place::Function, Attribute::Flag("noinline")),
         _ => return,
     }
     function.set_section("");
@@ -167,6 +170,10 @@ fn narrow_scope(function: Value, scope: &str) {
         }
     }
     // It was out of line only to keep these instructions under its section.
+    always_inline(function);
+}
+
+fn always_inline(function: Value) {
     function.remove_attribute(Place::Function, "noinline");
     function.add_attribute(Place::Function, Attribute::Flag("alwaysinline"));
 }

@@ -5,7 +5,7 @@ use std::io::{self, Cursor};
 use ar_archive_writer::{
     ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, ObjectReader, write_archive_to_stream,
 };
-use devicertl_llvm::{Context, Value};
+use devicertl_llvm::{Context, Value, llvm};
 
 use crate::finish::is_private;
 use crate::runtime::{Copies, finish_runtime};
@@ -19,6 +19,7 @@ pub fn runtime_files(
     build: Build,
 ) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let context = Context::create();
+    llvm!(core::LLVMContextSetDiscardValueNames(context.0, 1));
     let finished = |copies| {
         let module = context.parse(unoptimised)?;
         finish_runtime(&module, target, build, copies).map(|()| module)

@@ -1,7 +1,7 @@
 //! The finishing rules that only the OpenMP runtime needs: its contract with clang, openmp-opt and
 //! the host plugin.
 
-use devicertl_llvm::{Attribute, Linkage, Module, Place, Value, Visibility};
+use devicertl_llvm::{Attribute, Linkage, Module, Opcode, Place, Value, Visibility};
 
 use crate::finish::{is_private, make_private, redeclare};
 use crate::{Error, Target, finish, heap, optimise};
@@ -51,6 +51,7 @@ pub(crate) fn finish_runtime(
         "__devicertl_copied_into_each_file",
         copies == Copies::PerFile,
     );
+    place_in_global_memory(module, target);
     place_variables(module, target, copies);
     define_compiler_settings(module, target);
     let environment = define_device_environment(module, target);
@@ -58,6 +59,7 @@ pub(crate) fn finish_runtime(
     publish(module, "__llvm_rpc_client");
     keep(module, target, &[Some(environment), version]);
     optimise(module, target)?;
+    drop_null_assumptions(module, target)?;
     inline_callbacks(module);
     forget_inferred_facts(module);
     check_imports(module, target)?;
@@ -113,6 +115,20 @@ fn define_flag(module: &Module, name: &str, value: bool) {
     }
 }
 
+/// LLVM's inference of address spaces breaks the module where a pointer may be either into a
+/// variable that has none, or into team-shared memory.
+fn place_in_global_memory(module: &Module, target: &Target) {
+    for old in module.globals() {
+        let name = old.name();
+        let is_data = name.starts_with(ONCE) || heap::SYMBOLS.contains(&name.as_str());
+        if is_data && old.type_of().address_space() == Some(0) {
+            let contents = old.initializer();
+            let new = redeclare(module, old, old.value_type(), target.address_spaces.global);
+            contents.inspect(|&contents| new.set_initializer(contents));
+        }
+    }
+}
+
 /// The archive defines what a program has once, and the files' copies refer to it.
 fn place_variables(module: &Module, target: &Target, copies: Copies) {
     for variable in module.globals() {
@@ -137,7 +153,7 @@ fn define_compiler_settings(module: &Module, target: &Target) {
     for name in COMPILER_SETTINGS {
         let setting = module
             .global(name)
-            .unwrap_or_else(|| module.add_global(name, int, target.address_spaces.global));
+            .unwrap_or_else(|| module.add_global(name, int, target.address_spaces.compiler));
         setting.set_initializer(int.zero());
         setting.set_constant(true);
         setting.set_linkage(
@@ -181,13 +197,30 @@ fn keep(module: &Module, target: &Target, variables: &[Option<Value>]) {
         .map(|variable| variable.cast_to(pointer))
         .collect();
     let list = pointer.constant_array(&kept);
-    let used = module.add_global("llvm.used", list.type_of(), target.address_spaces.global);
+    let used = module.add_global("llvm.used", list.type_of(), target.address_spaces.compiler);
     used.set_initializer(list);
     used.set_section("llvm.metadata");
     used.set_linkage(
         Linkage::LLVMAppendingLinkage,
         Visibility::LLVMDefaultVisibility,
     );
+}
+
+/// Each Rust reference leaves one. They tell nothing, and slow every user's build.
+fn drop_null_assumptions(module: &Module, target: &Target) -> Result<(), Error> {
+    for assumption in module
+        .function("llvm.assume")
+        .into_iter()
+        .flat_map(Value::users)
+    {
+        let condition = assumption.operand(0);
+        if condition.opcode() == Some(Opcode::LLVMICmp)
+            && condition.operand(0).type_of().address_space().is_some()
+        {
+            assumption.erase();
+        }
+    }
+    Ok(module.run_passes("function(dce)", Some(&target.machine()?))?)
 }
 
 /// A reduction's values stay in registers only if its callbacks are inlined, and the inliner

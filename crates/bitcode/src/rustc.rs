@@ -70,6 +70,8 @@ impl Rustc {
             &format!("-Ctarget-feature={}", target.features),
             "-Cno-prepopulate-passes",
             "-Zmerge-functions=disabled",
+            // It would copy a barrier into both arms of a branch: MIR has no `convergent`.
+            "-Zmir-enable-passes=-JumpThreading",
             "-Clinker-plugin-lto",
         ];
         let result = self

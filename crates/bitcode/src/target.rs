@@ -31,6 +31,8 @@ pub struct Target {
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct AddressSpaces {
+    /// Where clang puts its own variables.
+    pub compiler: u32,
     pub global: u32,
     pub shared: u32,
     pub constant: u32,

@@ -27,8 +27,8 @@ export! { inline:
         region::run(threads, Body::new(body, arguments, count), (!wrapper.is_null()).then_some(wrapper));
     }
 
-    fn __kmpc_parallel_spmd(_: Place, threads: i32, body: *const c_void, arguments: Arguments, count: usize) {
-        region::run(requested(threads), Body::new(body, arguments, count), None);
+    fn __kmpc_parallel_spmd(place: Place, threads: i32, body: *const c_void, arguments: Arguments, count: usize) {
+        __kmpc_parallel_60(place, 0, 1, threads, -1, body, core::ptr::null(), arguments, count, 0);
     }
 }
 

@@ -107,6 +107,7 @@ fn value(field: Field) -> i64 {
 }
 
 /// An empty format stands for the stored one.
+#[inline(never)]
 pub fn capture<'a>(mut buffer: Buffer<'a>, format: &[u8]) -> Buffer<'a> {
     expand(
         if format.is_empty() { stored() } else { format },

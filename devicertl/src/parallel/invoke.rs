@@ -6,6 +6,46 @@ use crate::debug::stop;
 
 type Argument = *mut c_void;
 
+macro_rules! argument_type {
+    ($index:expr) => {
+        Argument
+    };
+}
+
+macro_rules! call_with {
+    ($body:ident, $thread:ident $(, $index:expr)*) => {{
+        type Function = unsafe extern "C" fn(*mut u32, *mut u32 $(, argument_type!($index))*);
+        let (mut thread, mut zero) = ($thread, 0);
+        // SAFETY: `Body::new` vouches for the signature. On both GPU targets the caller owns the
+        // arguments' storage, so a body ignores any past its own.
+        unsafe {
+            let function = core::mem::transmute::<*const c_void, Function>($body.function);
+            function(&raw mut thread, &raw mut zero $(, $body.argument($index))*)
+        }
+    }};
+}
+
+/// Makes the call and returns, if the count is one of those listed, which start at 0.
+macro_rules! call_exactly {
+    ($body:ident, $thread:ident, [$($before:literal)*]) => {};
+    ($body:ident, $thread:ident, [$($before:literal)*] $count:literal $($rest:literal)*) => {
+        if let $count = $body.arguments.len() {
+            return call_with!($body, $thread $(, $before)*);
+        }
+        call_exactly!($body, $thread, [$($before)* $count] $($rest)*);
+    };
+}
+
+/// Makes the call with 16 arguments for each row.
+macro_rules! call_padded {
+    ($body:ident, $thread:ident, $($row:literal)*) => {
+        call_with!($body, $thread $(,
+            $row, $row + 1, $row + 2, $row + 3, $row + 4, $row + 5, $row + 6, $row + 7,
+            $row + 8, $row + 9, $row + 10, $row + 11, $row + 12, $row + 13, $row + 14, $row + 15
+        )*)
+    };
+}
+
 /// An outlined region and its arguments.
 #[derive(Clone, Copy)]
 pub struct Body<'a> {
@@ -38,51 +78,36 @@ impl<'a> Body<'a> {
     /// The count is a constant where this is inlined, so one call remains, and it is direct.
     #[inline(always)]
     pub fn call(self, thread: u32) {
-        let (mut thread, mut zero) = (thread, 0u32);
-        let argument = |index: usize| self.arguments.get(index).copied().unwrap_or_default();
-        macro_rules! argument_type {
-            ($index:expr) => {
-                Argument
-            };
-        }
-        macro_rules! call_with {
-            ($($index:expr),*) => {{
-                type Function = unsafe extern "C" fn(*mut u32, *mut u32 $(, argument_type!($index))*);
-                // SAFETY: `new` vouches for the signature. On both GPU targets the caller owns the
-                // arguments' storage, so a body ignores any past its own.
-                unsafe {
-                    let function = core::mem::transmute::<*const c_void, Function>(self.function);
-                    function(&raw mut thread, &raw mut zero $(, argument($index))*)
-                }
-            }};
-        }
-        /// One exact call for each count up to the last that is listed.
-        macro_rules! exact {
-            ([$($before:literal)*]) => {};
-            ([$($before:literal)*] $count:literal $($rest:literal)*) => {
-                if self.arguments.len() == $count {
-                    return call_with!($($before),*);
-                }
-                exact!([$($before)* $count] $($rest)*);
-            };
-        }
-        /// One call with 16 arguments for each row.
-        macro_rules! padded {
-            ($($row:literal)*) => {
-                call_with!($(
-                    $row, $row + 1, $row + 2, $row + 3, $row + 4, $row + 5, $row + 6, $row + 7,
-                    $row + 8, $row + 9, $row + 10, $row + 11, $row + 12, $row + 13, $row + 14, $row + 15
-                ),*)
-            };
-        }
-        exact!([] 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32);
+        call_exactly!(self, thread, []
+            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32);
         match self.arguments.len() {
-            ..=64 => padded!(0 16 32 48),
-            ..=256 => padded!(0 16 32 48 64 80 96 112 128 144 160 176 192 208 224 240),
+            ..=64 => call_padded!(self, thread, 0 16 32 48),
+            _ => self.call_with_many(thread),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn call_with_many(self, thread: u32) {
+        match self.arguments.len() {
+            ..=256 => {
+                call_padded!(self, thread, 0 16 32 48 64 80 96 112 128 144 160 176 192 208 224 240)
+            }
             count => stop!(
                 "a parallel region shares %lu variables, and the limit is 256; put some in a struct",
                 count
             ),
+        }
+    }
+
+    /// The argument at `index`, or the last one. There is at least one.
+    #[inline(always)]
+    fn argument(self, index: usize) -> Argument {
+        // SAFETY: the index is clamped, and a body without arguments asks for none.
+        unsafe {
+            *self
+                .arguments
+                .get_unchecked(index.min(self.arguments.len() - 1))
         }
     }
 }

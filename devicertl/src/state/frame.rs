@@ -67,6 +67,7 @@ pub fn nearest() -> Option<&'static Frame> {
 }
 
 /// The current task's frame, if it has one.
+#[inline(never)]
 pub fn current() -> Option<&'static Frame> {
     innermost().filter(|frame| frame.level == team::level())
 }
@@ -99,6 +100,7 @@ pub unsafe fn end_implicit_task(frame: &Frame) {
 
 impl Frame {
     /// A frame that inherits from the current task.
+    #[inline(never)]
     pub fn child(is_explicit: bool, is_final: bool) -> Self {
         Self {
             outer: Cell::new(null_mut()),
@@ -115,6 +117,7 @@ impl Frame {
     }
 
     /// Makes this the current frame. It must live until [`leave`](Self::leave).
+    #[inline(never)]
     pub fn enter(&self) {
         let share = slab::obtain().unwrap_or_else(|| heap::exhausted(slab::bytes()));
         // SAFETY: the share is this thread's.

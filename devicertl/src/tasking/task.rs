@@ -125,6 +125,7 @@ impl Task {
     }
 
     /// Runs whatever parts are left of a task that has been entered, and leaves it.
+    #[inline(never)]
     pub fn end(&self) {
         while self.resumes.replace(false) {
             // SAFETY: the routine is the compiler's for this descriptor.

@@ -33,6 +33,7 @@ impl Cut {
 ///
 /// # Safety
 /// The bounds and `duplicate` are the compiler's for `pattern`.
+#[inline(never)]
 pub unsafe fn run(
     pattern: &'static Task,
     bounds: [*mut i64; 2],

@@ -43,6 +43,7 @@ fn append(first: *mut Task) {
         .set(first);
 }
 
+#[inline(never)]
 fn blocks(earlier: &Task, dependences: Dependences) -> bool {
     let conflicts = |theirs: &Dependence| {
         dependences
@@ -68,6 +69,7 @@ pub fn submit(task: &'static Task, dependences: Dependences) {
 }
 
 /// Frees a task that has completed, or else lists it.
+#[inline(never)]
 pub fn settle(task: &'static Task, dependences: Dependences) {
     adopt_children_of(task);
     if task.is_complete() {
@@ -159,6 +161,7 @@ pub fn begin_group() {
     children().for_each(|task| task.later_groups.update(|groups| groups + 1));
 }
 
+#[inline(never)]
 pub fn end_group() {
     wait_for(|task| task.later_groups.get() == 0);
     children().for_each(|task| task.later_groups.update(|groups| groups - 1));
