@@ -71,3 +71,10 @@ fn the_maths_libraries_work() {
             .assert(0, &["failed line: 0\n"]);
     }
 }
+
+#[test]
+fn fortrans_complex_functions_work_on_amd() {
+    Program::build("complex.f90", "virtual64", &["-O1"])
+        .run("", &[])
+        .assert(0, &["8 agree"]);
+}

@@ -49,15 +49,15 @@ impl Program {
     /// The compiler's outcome, and the program if it made one.
     pub fn try_build(file: &str, arch: &str, flags: &[&str]) -> (Outcome, Self) {
         let program = Self(TempDir::new().unwrap());
+        let subcommand = match file.rsplit_once('.') {
+            Some((_, "cpp")) => "c++",
+            Some((_, "f90")) => "fc",
+            _ => "cc",
+        };
         let mut compiler = Command::new(env!("CARGO_BIN_EXE_devicertl"));
         compiler
             .current_dir(FOLDER)
-            .args([
-                if file.ends_with(".c") { "cc" } else { "c++" },
-                "--arch",
-                arch,
-                file,
-            ])
+            .args([subcommand, "--arch", arch, file])
             .args(flags)
             .args(["-lm", "-fuse-ld=lld", "-o"])
             .arg(program.path());

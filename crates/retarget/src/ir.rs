@@ -155,6 +155,25 @@ impl Writer {
         }
     }
 
+    pub fn field(&self, structure: Value, index: u32) -> Value {
+        Value(llvm!(core::LLVMBuildExtractValue(
+            self.builder.0,
+            structure.0,
+            index,
+            NO_NAME
+        )))
+    }
+
+    pub fn with_field(&self, structure: Value, index: u32, field: Value) -> Value {
+        Value(llvm!(core::LLVMBuildInsertValue(
+            self.builder.0,
+            structure.0,
+            field.0,
+            index,
+            NO_NAME
+        )))
+    }
+
     pub fn phi(&self, of: Type) -> Value {
         Value(llvm!(core::LLVMBuildPhi(self.builder.0, of.0, NO_NAME)))
     }

@@ -1,6 +1,6 @@
 //! Answers the vendors' maths libraries and arithmetic intrinsics with the host's.
 
-use devicertl_llvm::{Module, TypeKind, Value};
+use devicertl_llvm::{Module, Opcode, Type, TypeKind, Value, llvm};
 
 use crate::Error;
 use crate::formulas::{self, C_FUNCTIONS};
@@ -12,6 +12,9 @@ const C_MATHS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign
     llrint llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter pow remainder \
     remquo rint round roundeven scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn";
 
+/// The `double complex` functions that flang calls on AMD.
+const C_COMPLEX: &str = "cabs carg ccos cexp clog conj cpow csin csqrt ctan ctanh";
+
 /// What the host's back end may call on its own.
 const C_MEMORY: [&str; 3] = ["memcpy", "memmove", "memset"];
 
@@ -22,9 +25,13 @@ fn is_c_maths(name: &str) -> bool {
     names.any(|known| name == known || name.strip_suffix('f') == Some(known))
 }
 
+fn is_c_complex(name: &str) -> bool {
+    C_COMPLEX.split(' ').any(|known| name == known)
+}
+
 /// Whether an image may leave this function for the host's C library to define.
 pub fn host_defines(name: &str) -> bool {
-    is_c_maths(name) || C_MEMORY.contains(&name)
+    is_c_maths(name) || is_c_complex(name) || C_MEMORY.contains(&name)
 }
 
 /// Defines each of the vendors' functions that the host can stand in for.
@@ -72,12 +79,65 @@ fn define(module: &Module, function: Value, name: &str) -> Result<(), Error> {
             &own.parameters(),
         );
         writer.ret(Some(value).filter(|_| !ir::is_void(result)));
+    } else if is_c_complex(stem)
+        && function
+            .parameters()
+            .iter()
+            .all(|p| parts_of(p.type_of()).is_some())
+    {
+        define_complex(
+            module,
+            module.declare(&own_name, function.value_type()),
+            stem,
+        );
     }
     if let Some(own) = module.function(&own_name) {
         ir::hide(own);
         function.replace_uses_with(own);
     }
     Ok(())
+}
+
+/// The type of each part of a complex number.
+fn parts_of(complex: Type) -> Option<Type> {
+    (complex.kind() == TypeKind::LLVMStructTypeKind)
+        .then(|| Type(llvm!(core::LLVMStructGetTypeAtIndex(complex.0, 0))))
+}
+
+/// Defines `own` by C's function on `double complex`, which the host passes as two `double`s.
+fn define_complex(module: &Module, own: Value, name: &str) {
+    let (writer, result) = (Writer::at_end(ir::add_block(own)), ir::return_type(own));
+    let double = Type(llvm!(core::LLVMDoubleTypeInContext(module.context().0)));
+    let parts = own
+        .parameters()
+        .into_iter()
+        .flat_map(|complex| [0, 1].map(|index| writer.field(complex, index)));
+    let parts: Vec<_> = parts
+        .map(|part| writer.cast(Opcode::LLVMFPExt, part, double))
+        .collect();
+    let value = match parts_of(result) {
+        None => writer.cast(
+            Opcode::LLVMFPTrunc,
+            writer.call_named(module, name, double, &parts),
+            result,
+        ),
+        Some(real) => {
+            let wide = writer.call_named(
+                module,
+                name,
+                module.context().structure(&[double; 2]),
+                &parts,
+            );
+            (0..2).fold(result.undef(), |value, index| {
+                writer.with_field(
+                    value,
+                    index,
+                    writer.cast(Opcode::LLVMFPTrunc, writer.field(wide, index), real),
+                )
+            })
+        }
+    };
+    writer.ret(Some(value));
 }
 
 /// A module that defines `own_name`, with the signature of `function`, by `formula`.

@@ -21,7 +21,11 @@ static void lanes(void) {
     CHECK(__gpu_shuffle_idx_u32(all, lane ^ 1, thread, width) == (thread ^ 1));
     CHECK(__gpu_read_first_lane_u32(all, thread) == thread - lane);
     ON_NVIDIA(CHECK(__gpu_match_any_u32(all, lane / 2) == 3UL << (lane & ~1));)
-    ON_NVIDIA(CHECK(__gpu_match_all_u32(all, 5) == all && __gpu_match_all_u32(all, lane) == 0);)
+    ON_NVIDIA(
+      int *alike = __builtin_alloca(sizeof(int));
+      CHECK(__nvvm_match_all_sync_i32p(all, 5, alike) == all && *alike);
+      CHECK(__nvvm_match_all_sync_i32p(all, lane, alike) == 0 && !*alike);
+    )
     // Lanes part in a loop and at a branch, and meet again after each.
     for (unsigned turn = 0; turn < lane % 4; turn++) __atomic_fetch_add(&variable, 0, __ATOMIC_RELAXED);
     CHECK(__gpu_lane_mask() == all);
@@ -34,9 +38,10 @@ static void shared_memory(void) {
   ON_DEVICE(
     const int thread = __gpu_thread_id_x(), team = __gpu_block_id_x();
     // The optimiser must not see that this reads what nothing has written.
-    volatile int *unwritten = (int *)&scratch[thread];
-    ON_NVIDIA(__asm__("" : "+l"(unwritten));) ON_AMD(__asm__("" : "+v"(unwritten));)
-    CHECK(*unwritten == (int)0xdbdbdbdb);
+    volatile int **unwritten = __builtin_alloca(sizeof(int *));
+    *unwritten = (int *)&scratch[thread];
+    ON_NVIDIA(__asm__("" : "+l"(*unwritten));) ON_AMD(__asm__("" : "+v"(*unwritten));)
+    CHECK(**unwritten == (int)0xdbdbdbdb);
     CHECK(__gpu_is_ptr_local((void *)scratch) && !__gpu_is_ptr_local(&variable));
     CHECK(__gpu_is_ptr_private(__builtin_alloca(4)) && !__gpu_is_ptr_private(&variable));
     scratch[thread] = thread + 1000 * team;
