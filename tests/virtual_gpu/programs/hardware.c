@@ -39,7 +39,7 @@ static void shared_memory(void) {
     const int thread = __gpu_thread_id_x(), team = __gpu_block_id_x();
     // The optimiser must not see that this reads what nothing has written.
     volatile int **unwritten = __builtin_alloca(sizeof(int *));
-    *unwritten = (int *)&scratch[thread];
+    *unwritten = (int *)scratch + thread;
     ON_NVIDIA(__asm__("" : "+l"(*unwritten));) ON_AMD(__asm__("" : "+v"(*unwritten));)
     CHECK(**unwritten == (int)0xdbdbdbdb);
     CHECK(__gpu_is_ptr_local((void *)scratch) && !__gpu_is_ptr_local(&variable));
