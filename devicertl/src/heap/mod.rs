@@ -214,6 +214,26 @@ impl Heap {
             _ => check!(false, "%p was freed twice", block),
         }
     }
+
+    /// Frees several blocks of `bytes`, more than half a page each, for the price of one.
+    ///
+    /// # Safety
+    /// As for [`free`](Self::free).
+    pub unsafe fn free_runs<I: Iterator<Item = *mut u8>>(
+        self,
+        blocks: impl Fn() -> I,
+        bytes: usize,
+    ) {
+        blocks().for_each(|block| {
+            self.descriptor(self.page_of(block))
+                .store(Page::Unmarked.encode())
+        });
+        // Publishes the owners' accesses, and the descriptors, before anyone can take the blocks.
+        Device::release();
+        blocks().for_each(|block| {
+            self.give_back_pages(self.page_of(block), bytes.div_ceil(PAGE_BYTES) as u32)
+        });
+    }
 }
 
 /// A block of the program's heap, or null.

@@ -2,13 +2,14 @@
 //! it, and kept until the kernel ends.
 
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use super::frame::Frame;
-use crate::arch::{Gpu, MAX_THREADS, MIN_WARP_WIDTH, Scope, Target, Team};
+use crate::arch::{Gpu, LaneMask, MAX_THREADS, MIN_WARP_WIDTH, Scope, Target, Team};
 use crate::heap::{self, Heap};
 use crate::mapping::storage::team_cell;
 use crate::mapping::{Seat, warp_width};
-use crate::sync::Atomic;
+use crate::sync::{Atomic, wait_nearby};
 
 pub const STACK_BYTES: usize = 144;
 const WARPS: u32 = MAX_THREADS / MIN_WARP_WIDTH;
@@ -23,37 +24,48 @@ pub struct Share {
 }
 
 team_cell! {
-    /// Each warp's slab, by its name in the heap, or 0.
-    slabs: [Atomic<u32, Team>; WARPS as usize]
+    /// Each ready slab, by its name in the heap.
+    slabs: [u32; WARPS as usize]
 }
 team_cell! {
-    /// Whether any warp has one.
-    has_slabs: Atomic<u32, Team>
+    /// A bit for each warp that has a slab.
+    ready_slabs: Atomic<u32, Team>
+}
+team_cell! {
+    /// A bit for each warp that has one, or of which a lane is making one.
+    claimed_slabs: Atomic<u32, Team>
 }
 
 /// Called by one thread, before the kernel's first barrier.
 pub fn reset() {
-    has_slabs().set(Atomic::new(0));
-    slabs().set([const { Atomic::new(0) }; WARPS as usize]);
+    ready_slabs().set(Atomic::new(0));
+    claimed_slabs().set(Atomic::new(0));
 }
 
-fn own_slab() -> &'static Atomic<u32, Team> {
-    slabs().at(Seat::in_block().warp().index).shared()
+fn own_warp() -> u32 {
+    Seat::in_block().warp().index
+}
+
+fn has_own_bit(warps: &Atomic<u32, Team>) -> bool {
+    warps.load() >> own_warp() & 1 != 0
 }
 
 /// Whether some thread may have a share. It is certain for the caller's own.
 #[inline(always)]
 pub fn any() -> bool {
-    has_slabs().shared().load() != 0
+    ready_slabs().shared().load() != 0
 }
 
 /// This thread's share, if its warp has a slab.
 pub fn existing() -> Option<*mut Share> {
-    let name = any().then(|| own_slab().load()).filter(|&name| name != 0)?;
-    // Takes in the slab's first contents, which another lane may have written.
-    Team::acquire();
-    let lane = Seat::in_block().lane().index as usize;
-    Some(Heap::program().named::<Share>(name).wrapping_add(lane))
+    has_own_bit(ready_slabs().shared()).then(|| {
+        // Takes in the slab's name and first contents, which another lane may have written.
+        Team::acquire();
+        let lane = Seat::in_block().lane().index as usize;
+        Heap::program()
+            .named::<Share>(slabs().at(own_warp()).get())
+            .wrapping_add(lane)
+    })
 }
 
 /// This thread's share, unless the heap has no room for a slab.
@@ -73,23 +85,31 @@ pub fn bytes() -> usize {
 fn create() {
     let lanes = Target::active_lanes();
     if Target::lane() == lanes.lowest() {
-        let slab = heap::allocate(bytes());
-        if !slab.is_null() {
+        let (ready, claimed, bit) = (
+            ready_slabs().shared(),
+            claimed_slabs().shared(),
+            1 << own_warp(),
+        );
+        if claimed.set_bits(bit) & bit != 0 {
+            // Lanes on another path were first. In lockstep, they have finished.
+            wait_nearby(|| has_own_bit(ready) || !has_own_bit(claimed));
+        } else if let Some(slab) = NonNull::new(heap::allocate(bytes()).cast::<Share>()) {
             for lane in 0..warp_width() as usize {
                 // SAFETY: the slab has a share for each lane, and nobody else knows it yet.
-                let share = unsafe { &mut *slab.cast::<Share>().add(lane) };
+                let share = unsafe { slab.add(lane).as_mut() };
                 (share.stack_used, share.frame) = (0, core::ptr::null_mut());
             }
-            has_slabs().shared().store(1);
-            // Publishes the empty shares with the slab's name.
+            slabs()
+                .at(own_warp())
+                .set(Heap::program().name(slab.as_ptr()));
+            // Publishes the name and the empty shares with the bit.
             Team::release();
-            if own_slab().compare_and_swap(0, Heap::program().name(slab)) != 0 {
-                // SAFETY: lanes on another path were first, so nobody knows this one.
-                unsafe { heap::free(slab) };
-            }
+            ready.set_bits(bit);
+        } else {
+            claimed.clear_bits(bit);
         }
     }
-    // Holds the other lanes until the name is there.
+    // Holds the other lanes until the slab is there.
     Target::sync_lanes(lanes);
 }
 
@@ -97,11 +117,15 @@ fn create() {
 #[cold]
 #[inline(never)]
 pub fn release_all() {
-    for warp in 0..Seat::in_block().warp().count {
-        match slabs().at(warp).shared().load() {
-            0 => {}
-            // SAFETY: the kernel is ending.
-            name => unsafe { heap::free(Heap::program().named(name)) },
-        }
+    let (heap, ready) = (
+        Heap::program(),
+        LaneMask(ready_slabs().shared().load().into()),
+    );
+    // SAFETY: the kernel is ending.
+    unsafe {
+        heap.free_runs(
+            || ready.iter().map(|warp| heap.named(slabs().at(warp).get())),
+            bytes(),
+        )
     }
 }

@@ -11,7 +11,10 @@ use crate::mapping::{self, Seat, warp_width};
 use crate::sync::barrier;
 
 team_cell!(kernel_mode: Mode);
-team_cell!(region_is_open: bool);
+team_cell! {
+    /// 0 or 1. openmp-opt understands assumptions about an integer, but not about a `bool`.
+    open_regions: u32
+}
 team_cell! {
     /// The open region's threads, or [`ALL`].
     region_limit: u32
@@ -40,7 +43,7 @@ pub unsafe fn assume_started(mode: Mode) {
 }
 
 pub fn open_region(limit: u32) {
-    region_is_open().set(true);
+    open_regions().set(1);
     region_limit().set(limit);
 }
 
@@ -49,20 +52,20 @@ pub fn open_region(limit: u32) {
 pub unsafe fn assume_open(limit: u32) {
     // SAFETY: `open_region` wrote these.
     unsafe {
-        region_is_open().assume(true);
+        open_regions().assume(1);
         region_limit().assume(limit);
     }
 }
 
 pub fn close_region() {
-    region_is_open().set(false);
+    open_regions().set(0);
 }
 
 /// # Safety
 /// [`close_region`] was called, before a barrier.
 pub unsafe fn assume_closed() {
     // SAFETY: `close_region` wrote it.
-    unsafe { region_is_open().assume(false) }
+    unsafe { open_regions().assume(0) }
 }
 
 /// Called by each thread of the outermost region as it starts.
@@ -117,7 +120,7 @@ pub fn capacity() -> u32 {
 }
 
 pub fn is_in_region() -> bool {
-    region_is_open().get()
+    open_regions().get() != 0
 }
 
 /// The parallel regions around this thread, of any size.

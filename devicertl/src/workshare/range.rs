@@ -63,25 +63,23 @@ impl<U: Count> Range<U> {
     /// The loop from `lower` to `upper` inclusive, unless it is empty.
     #[inline(always)]
     pub fn new(lower: U, upper: U, step: U, signed: bool) -> Option<Self> {
-        // Flipping bits maps every kind of loop to an unsigned one that counts up.
+        // Flipping the sign bit orders signed values as unsigned ones.
         let sign = if signed {
             !(U::max_value() >> 1)
         } else {
             U::zero()
         };
-        let (flip, magnitude) = if step.has_sign() {
-            (!sign, step.wrapping_neg())
-        } else {
-            (sign, step)
+        let (least, most, magnitude, room) = match step.has_sign() {
+            false => (lower, upper, step, (!sign).wrapping_sub(&upper)),
+            true => (upper, lower, step.wrapping_neg(), upper ^ sign),
         };
-        let (from, to) = (lower ^ flip, upper ^ flip);
-        (from <= to).then(|| {
-            let (last, beyond) = (to - from).divide(magnitude);
+        ((least ^ sign) <= (most ^ sign)).then(|| {
+            let (last, beyond) = most.wrapping_sub(&least).divide(magnitude);
             Self {
                 first: lower,
                 step,
                 last,
-                headroom: (!to + beyond).divide(magnitude).0,
+                headroom: (room + beyond).divide(magnitude).0,
             }
         })
     }
