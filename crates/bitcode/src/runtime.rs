@@ -245,7 +245,16 @@ fn inline_callbacks(module: &Module) {
 
 /// openmp-opt gives entry points attributes of its own, and these clash with an inferred
 /// `readnone` on an argument that we do not use.
+///
+/// It also deletes calls to a function that is marked as touching only what its arguments point to,
+/// once it sees that they point to a global variable.
 fn forget_inferred_facts(module: &Module) {
+    let is_pointer = |value: &Value| value.type_of().address_space().is_some();
+    for function in module.functions() {
+        if !function.is_declaration() && function.parameters().iter().any(is_pointer) {
+            function.remove_attribute(Place::Function, "memory");
+        }
+    }
     for function in entry_points(module) {
         for index in 0..function.parameters().len() as u32 {
             function.remove_attribute(Place::Parameter(index), "readnone");
