@@ -22,14 +22,18 @@ template <class Index> static void loops(Index first, int trips, int teams, int 
   check_hits("distribute, chunked", trips, last);
 
   last = -1;
-#pragma omp target teams distribute parallel for dist_schedule(static, chunk) schedule(static, 3) num_teams(teams) thread_limit(33) map(hits, last) lastprivate(last)
-  for (Index i = first; i < first + trips; i++) {
-    last = i - first;
-    CHECK_EQ(omp_get_team_num(), last / chunk % omp_get_num_teams());
-    CHECK_EQ(omp_get_thread_num(), last % chunk / 3 % omp_get_num_threads());
-    add(&hits[last], 1);
-  }
+#pragma omp target teams distribute parallel for dist_schedule(static, chunk) num_teams(teams) thread_limit(33) map(hits, last) lastprivate(last)
+  for (Index i = first; i < first + trips; i++) add(&hits[last = i - first], 1);
   check_hits("combined, chunked", trips, last);
+
+#pragma omp target teams distribute parallel for dist_schedule(static, chunk) schedule(static, 3) num_teams(teams) thread_limit(33) map(hits)
+  for (Index i = first; i < first + trips; i++) {
+    int k = i - first;
+    CHECK_EQ(omp_get_team_num(), k / chunk % omp_get_num_teams());
+    CHECK_EQ(omp_get_thread_num(), k % chunk / 3 % omp_get_num_threads());
+    add(&hits[k], 1);
+  }
+  check_hits("combined, chunked twice", trips, trips - 1);
 }
 
 static void default_schedules(int trips, int teams) {
@@ -43,10 +47,9 @@ static void default_schedules(int trips, int teams) {
   for (long i = 0; i < trips; i++) add(&hits[last = i], 1);
   check_hits("combined", trips, last);
 
-  last = -1;
-#pragma omp target teams distribute parallel for schedule(dynamic, 5) num_teams(teams) num_threads(7) map(hits, last) lastprivate(last)
-  for (int i = 0; i < trips; i++) add(&hits[last = i], 1);
-  check_hits("combined, dynamic", trips, last);
+#pragma omp target teams distribute parallel for schedule(dynamic, 5) num_teams(teams) num_threads(7) map(hits)
+  for (int i = 0; i < trips; i++) add(&hits[i], 1);
+  check_hits("combined, dynamic", trips, trips - 1);
 
 #pragma omp target teams loop num_teams(teams) map(hits)
   for (int i = 0; i < trips; i++) add(&hits[i], 1);

@@ -8,6 +8,7 @@ struct shared {
 
 #pragma omp begin declare target
 template <class Index> static void dynamic_loop(shared *s, Index top, int trips, int chunk) {
+  static Last last;
   int previous = -1;
 #pragma omp for schedule(monotonic : dynamic, chunk) lastprivate(last)
   for (Index i = top; i > top - 2 * trips; i -= 2) {
@@ -32,6 +33,7 @@ static void guided_chunks_respect_the_minimum(shared *s, int minimum) {
 }
 
 static void runtime_loop(shared *s, omp_sched_t kind, int chunk) {
+  static Last last;
   omp_set_schedule(kind, chunk);
 #pragma omp for schedule(runtime) lastprivate(last)
   for (int i = 0; i < 131; i++) {

@@ -8,6 +8,7 @@ struct shared {
 
 #pragma omp begin declare target
 template <class Index> static void loops(shared *s, Index top, int trips, int chunk) {
+  static Last last;
   const int me = omp_get_thread_num(), team = omp_get_num_threads();
 #pragma omp for schedule(static, chunk) lastprivate(last)
   for (Index i = top; i > top - 3 * trips; i -= 3) {
@@ -29,6 +30,7 @@ template <class Index> static void loops(shared *s, Index top, int trips, int ch
 }
 
 static void other_forms(shared *s) {
+  static Last last;
   // Two static loops of one length give each iteration to the same thread.
 #pragma omp for schedule(static) nowait
   for (int i = 0; i < MAX_TRIPS; i++) s->owner[i] = omp_get_thread_num();

@@ -5,6 +5,7 @@
 //! | `with: FILE` | another source file |
 //! | `compile: FLAGS` | flags for the compiler |
 //! | `devicertl: OPTIONS` | options of the command, so plain clang does not build this program |
+//! | `needs: pass` | it passes only with the command's pass, so plain clang does not build it |
 //! | `env: NAME=VALUE` | an environment variable for every run |
 //! | `prints: TEXT` | the passing run prints this too |
 //! | `stops ARGUMENT: TEXT` | given this argument, the program prints this and fails |
@@ -32,6 +33,7 @@ pub struct Program {
     /// Sources and flags, with paths relative to [`FOLDER`].
     pub compiler_args: Vec<String>,
     pub command_options: Vec<String>,
+    pub needs_command: bool,
     pub expectations: Expectations,
 }
 
@@ -69,6 +71,7 @@ impl Program {
             language,
             compiler_args: vec![file.to_string()],
             command_options: Vec::new(),
+            needs_command: language == Language::Fortran,
             expectations: Expectations::default(),
         };
         let source = fs::read_to_string(path)?;
@@ -86,7 +89,11 @@ impl Program {
         let Expectations { env, prints, stops } = &mut self.expectations;
         match key.split(' ').collect::<Vec<_>>()[..] {
             ["with" | "compile"] => self.compiler_args.extend(words),
-            ["devicertl"] => self.command_options.extend(words),
+            ["devicertl"] => {
+                self.command_options.extend(words);
+                self.needs_command = true;
+            }
+            ["needs"] if value == "pass" => self.needs_command = true,
             ["env"] => {
                 let (name, value) = value.split_once('=').context("env takes NAME=VALUE")?;
                 env.insert(name.into(), value.into());

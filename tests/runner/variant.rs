@@ -32,9 +32,7 @@ pub struct Variant {
 
 impl Variant {
     pub fn all(arch: &Arch, program: &Program) -> impl Iterator<Item = Self> {
-        let plain = matches!(arch, Arch::Nvidia(_))
-            && program.language != Language::Fortran
-            && program.command_options.is_empty();
+        let plain = matches!(arch, Arch::Nvidia(_)) && !program.needs_command;
         let drivers: &[_] = match plain {
             true => &[Driver::Command, Driver::Clang, Driver::ClangLto],
             false => &[Driver::Command],

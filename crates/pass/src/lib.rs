@@ -5,6 +5,7 @@
 //! whatever differs. No rule matches its own output: running the plugin twice changes nothing.
 
 mod code;
+mod lastprivate;
 mod launch_shape;
 mod loop_hints;
 mod plugin;
@@ -22,6 +23,7 @@ type Rule = fn(&Module) -> bool;
 const EARLY_RULES: &[Rule] = &[
     launch_shape::choose,
     team_size::raise_limits,
+    lastprivate::share_within_team,
     widen::default_chunks,
     static_loop::flatten_cyclic_loops,
 ];

@@ -15,7 +15,7 @@ use crate::reach::{calls, calls_in, calls_in_region, is_private_to_its_user, ker
 use crate::static_loop::{
     DISTRIBUTE_CHUNKED, DISTRIBUTE_INIT, FOR_INIT, Init, StaticLoop, also_require,
 };
-use crate::{count_edits, only, team_size};
+use crate::{count_edits, lastprivate, only, team_size};
 
 const THREAD: &str = "__kmpc_get_hardware_thread_id_in_block";
 const THREADS: &str = "__kmpc_get_hardware_num_threads_in_block";
@@ -59,6 +59,9 @@ impl<'a> Nest<'a> {
     fn of(module: &'a Module, kernel: Value) -> Option<Self> {
         let chunks = Init(only(calls_in_region(kernel, DISTRIBUTE_INIT))?);
         if chunks.schedule() != Some(DISTRIBUTE_CHUNKED) || !is_team_size(chunks.chunk()) {
+            return None;
+        }
+        if !lastprivate::copies(chunks.0).is_empty() {
             return None;
         }
         let parallel = only(calls_in(chunks.0.block().function(), "__kmpc_parallel_60"))?;

@@ -93,6 +93,18 @@ fn has_variable(ir: &str, number: usize, variable: &str) -> bool {
 }
 
 #[test]
+fn only_an_spmd_kernel_gets_a_shared_lastprivate_variable() {
+    let loops = [COMBINED, "target teams distribute"]
+        .map(|construct| (format!("{construct} lastprivate(s)"), "s = a[i];"));
+    let source = Source::new(&loops);
+    for side in [NVIDIA, AMD] {
+        let ir = source.edit(&source.raw(side, &[]));
+        assert!(has_variable(&ir, 0, "devicertl.lastprivate"));
+        assert!(!has_variable(&ir, 1, "devicertl.lastprivate"));
+    }
+}
+
+#[test]
 fn only_the_compilers_own_chunk_is_widened() {
     let with = |clauses| format!("{COMBINED} {clauses}");
     let cases = [

@@ -24,15 +24,15 @@ macro_rules! loops {
                 lower: &mut $bits, upper: &mut $bits, stride: &mut $bits, step: $bits, chunk: $step,
             ) {
                 let (schedule, seat) = (Schedule::decode(schedule, chunk.into()), doacross::seat(team::seat()));
-                static_loop::narrow(Bounds { has_last, lower, upper, stride }, step, $signed, schedule, seat);
+                static_loop::narrow(&mut Bounds { has_last, lower, upper, stride }, step, $signed, schedule, seat);
             }
 
             fn $distribute_init(
                 _: Place, _: Thread, schedule: i32, has_last: &mut i32,
                 lower: &mut $bits, upper: &mut $bits, stride: &mut $bits, step: $bits, chunk: $step,
             ) {
-                let (schedule, seat) = (Schedule::decode(schedule, chunk.into()), Seat::in_grid());
-                static_loop::narrow(Bounds { has_last, lower, upper, stride }, step, $signed, schedule, seat);
+                let schedule = Schedule::decode(schedule, chunk.into());
+                static_loop::distribute(&mut Bounds { has_last, lower, upper, stride }, step, $signed, schedule);
             }
 
             fn $dispatch_init(_: Place, _: Thread, schedule: i32, lower: $bits, upper: $bits, step: $bits, chunk: $step) {

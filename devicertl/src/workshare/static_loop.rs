@@ -4,6 +4,7 @@ use super::deal;
 use super::range::{Count, Range, count};
 use super::schedule::{Kind, Schedule};
 use crate::mapping::Seat;
+use crate::state::team;
 
 /// Where clang's loop keeps its bounds: the whole loop's before the call, and this seat's after.
 pub struct Bounds<'a, U> {
@@ -13,11 +14,18 @@ pub struct Bounds<'a, U> {
     pub stride: &'a mut U,
 }
 
+/// Returns the last iteration's place in its chunk, if this seat has it.
 #[inline(always)]
-pub fn narrow<U: Count>(bounds: Bounds<U>, step: U, signed: bool, schedule: Schedule, seat: Seat) {
+pub fn narrow<U: Count>(
+    bounds: &mut Bounds<U>,
+    step: U,
+    signed: bool,
+    schedule: Schedule,
+    seat: Seat,
+) -> Option<U> {
     let Some(range) = Range::new(*bounds.lower, *bounds.upper, step, signed) else {
         (*bounds.has_last, *bounds.stride) = (0, step);
-        return;
+        return None;
     };
     let share = match schedule.kind {
         Kind::Blocks => deal::blocks(&range, seat),
@@ -26,6 +34,23 @@ pub fn narrow<U: Count>(bounds: Bounds<U>, step: U, signed: bool, schedule: Sche
     *bounds.has_last = share.has_last.into();
     (*bounds.lower, *bounds.upper) = (range.value(share.start), range.value(share.end));
     *bounds.stride = share.stride.wrapping_mul(&step);
+    let beyond_start = range.last.wrapping_sub(&share.start);
+    share.has_last.then(|| beyond_start.divide(share.stride).1)
+}
+
+/// Narrows a loop to this team's share.
+///
+/// In an SPMD kernel clang gives each thread its own copy of the team's `lastprivate` variables, and
+/// each thread that is told it has the last iteration writes its copy out. So only one is told: the
+/// one that gets that iteration from the default schedule.
+#[inline(always)]
+pub fn distribute<U: Count>(bounds: &mut Bounds<U>, step: U, signed: bool, schedule: Schedule) {
+    let place = narrow(bounds, step, signed, schedule, Seat::in_grid());
+    let (mode, threads) = (team::mode(), Seat::in_block());
+    if mode.is_spmd() && !mode.was_generic() {
+        let owner = place.map(|place| place.divide(count(threads.count)).1);
+        *bounds.has_last = (owner == Some(count(threads.index))).into();
+    }
 }
 
 /// Calls `chunk` with the start and length of each of this seat's chunks of `0..iterations`.

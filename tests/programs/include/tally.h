@@ -4,7 +4,7 @@
 
 enum { MAX_TRIPS = 150 };
 
-// An orphaned lastprivate can only name a global, which all teams share. So the copy-out of `last`
+// An orphaned lastprivate can only name a static, which all teams share. So the copy-out of `last`
 // goes to the counters themselves: it adds LAST to that of the iteration it came from.
 enum { LAST = 1000 };
 
@@ -13,7 +13,7 @@ struct Last {
   int *counter;
   void hit(int *hits, int i) { add(counter = hits + i, 1); }
   void operator=(const Last &copy) { add(copy.counter, LAST); }
-} last;
+};
 
 // Called by the whole team: the first `trips` counters equal `times` and the rest are 0. Clears them.
 #define CHECK_TALLY(hits, trips, times) check_tally_at(__LINE__, hits, trips, times, 0)

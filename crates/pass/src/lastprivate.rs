@@ -1,0 +1,62 @@
+//! One copy of each `lastprivate` variable for a team of `distribute parallel for`.
+//!
+//! Clang asks for the team's copy with `__kmpc_alloc_shared`. In an SPMD kernel every thread makes
+//! that call and gets a block of its own, so only one block of the team ever holds the last value.
+//! The runtime knows which only under the default schedule.
+
+use devicertl_llvm::Opcode::{LLVMLoad, LLVMStore};
+use devicertl_llvm::{Linkage, Module, Value, Visibility};
+
+use crate::count_edits;
+use crate::reach::{calls, calls_in, calls_in_region, kernels};
+use crate::static_loop::DISTRIBUTE_INIT;
+
+const FREE: &str = "__kmpc_free_shared";
+const TEAM_SHARED: u32 = 3;
+/// Team-shared memory is scarce.
+const MOST_BYTES: i64 = 2048;
+/// Where a kernel environment's first member holds the execution mode.
+const MODE_FIELD: u32 = 2;
+const SPMD: i64 = 2;
+
+pub fn share_within_team(module: &Module) -> bool {
+    let is_spmd = |kernel: &Value| {
+        let environment = module.global(&format!("{}_kernel_environment", kernel.name()));
+        let contents = environment.and_then(Value::initializer);
+        contents.is_some_and(|it| it.operand(0).operand(MODE_FIELD).as_int() == Some(SPMD))
+    };
+    let copies = (kernels(module).into_iter().filter(is_spmd))
+        .flat_map(|kernel| calls_in_region(kernel, DISTRIBUTE_INIT))
+        .flat_map(copies);
+    count_edits(copies, |copy| share(module, copy).is_some()) > 0
+}
+
+/// The variables of an SPMD kernel's `distribute` of which each thread has a copy.
+pub fn copies(distribute: Value) -> Vec<Value> {
+    calls_in(distribute.block().function(), "__kmpc_alloc_shared")
+}
+
+fn share(module: &Module, copy: Value) -> Option<()> {
+    let bytes = copy.operand(0).as_int().filter(|&it| it <= MOST_BYTES)?;
+    // Every thread would run a constructor or a destructor on the one object.
+    let is_plain = |user: &Value| {
+        matches!(user.opcode(), Some(LLVMLoad | LLVMStore))
+            || calls(*user, "llvm.mem")
+            || calls(*user, FREE)
+    };
+    copy.users().iter().all(is_plain).then_some(())?;
+
+    let contents = module.context().int(8).array(bytes as u64);
+    let shared = module.add_global("devicertl.lastprivate", contents, TEAM_SHARED);
+    shared.set_initializer(contents.undef());
+    shared.set_linkage(
+        Linkage::LLVMInternalLinkage,
+        Visibility::LLVMDefaultVisibility,
+    );
+    shared.set_alignment(16);
+    let frees = copy.users().into_iter().filter(|&user| calls(user, FREE));
+    frees.for_each(Value::erase);
+    copy.replace_uses_with(shared.cast_to(copy.type_of()));
+    copy.erase();
+    Some(())
+}
