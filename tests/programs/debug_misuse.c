@@ -11,6 +11,11 @@
 #pragma omp begin declare target
 void *__kmpc_alloc_shared(size_t);
 void __kmpc_free_shared(void *, size_t);
+
+static void use_shared_stack(int out_of_order) {
+  ON_DEVICE(void *older = opaque(__kmpc_alloc_shared(16)), *newer = opaque(__kmpc_alloc_shared(16));)
+  ON_DEVICE(__kmpc_free_shared(out_of_order ? older : newer, 16); __kmpc_free_shared(out_of_order ? newer : older, 16);)
+}
 #pragma omp end declare target
 
 int main(int argc, char **argv) {
@@ -36,9 +41,7 @@ int main(int argc, char **argv) {
     omp_destroy_lock(&lock);
     omp_destroy_nest_lock(&nest);
 
-    void *older = opaque(__kmpc_alloc_shared(16)), *newer = opaque(__kmpc_alloc_shared(16));
-    __kmpc_free_shared(stack ? older : newer, 16);
-    __kmpc_free_shared(stack ? newer : older, 16);
+    use_shared_stack(stack);
   }
   CHECK_EQ(sum, 4950);
   return report();

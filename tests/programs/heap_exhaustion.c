@@ -17,7 +17,7 @@ static int capacity(int bytes) {
   return count;
 }
 
-static void escape_too_much(void) {
+__attribute__((noinline)) static void escape_too_much(void) {
   char local[2 * HEAP];
   *(char *)opaque(local) = 1;
 }
@@ -25,7 +25,7 @@ static void escape_too_much(void) {
 
 int main(int argc, char **argv) {
   if (argc > 1 && !strcmp(argv[1], "escape")) {
-#pragma omp target
+#pragma omp target parallel num_threads(2)
     escape_too_much();
   }
   if (argc > 1 && !strcmp(argv[1], "abort_fb")) {

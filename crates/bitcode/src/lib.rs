@@ -8,6 +8,7 @@ mod heap;
 mod package;
 mod runtime;
 mod rustc;
+mod stay_generic;
 mod target;
 
 pub use finish::{finish, optimise};

@@ -4,7 +4,7 @@
 use devicertl_llvm::{Attribute, Linkage, Module, Opcode, Place, Value, Visibility};
 
 use crate::finish::{is_private, make_private, redeclare};
-use crate::{Error, Target, finish, heap, optimise};
+use crate::{Error, Target, finish, heap, optimise, stay_generic};
 
 /// Which runtime to make from the crate's bitcode.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -58,10 +58,12 @@ pub(crate) fn finish_runtime(
     let version = publish(module, "__devicertl_version");
     publish(module, "__llvm_rpc_client");
     keep(module, target, &[Some(environment), version]);
+    stay_generic::describe_marker(module);
     optimise(module, target)?;
     drop_null_assumptions(module, target)?;
     inline_callbacks(module);
     forget_inferred_facts(module);
+    stay_generic::replace_marker(module);
     check_imports(module, target)?;
     Ok(module.verify()?)
 }
@@ -96,6 +98,11 @@ fn define_library_defaults(module: &Module, target: &Target) {
                 make_private(function)
             }
             Some(name) => {
+                // `core` may have declared it, and LLVM would then pick another name for ours.
+                if let Some(declared) = module.function(name) {
+                    declared.replace_uses_with(function);
+                    declared.erase();
+                }
                 function.set_name(name);
                 function.set_linkage(
                     Linkage::LLVMWeakAnyLinkage,

@@ -116,6 +116,19 @@ pub trait Gpu {
     unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usize) -> u64;
 }
 
+/// Marks code that is wrong if every thread runs it on one thread's behalf, with its stores guarded.
+/// openmp-opt does not make a kernel SPMD whose serial part may reach this.
+#[inline(always)]
+pub(crate) fn stay_generic() {
+    #[cfg(feature = "exports")]
+    {
+        unsafe extern "C" {
+            safe fn __devicertl_stay_generic();
+        }
+        __devicertl_stay_generic();
+    }
+}
+
 /// Prints like C's `printf`.
 ///
 /// # Safety

@@ -10,7 +10,7 @@ mod tests;
 
 use core::ptr::NonNull;
 
-use crate::arch::{Device, Scope};
+use crate::arch::{Device, Scope, stay_generic};
 use crate::debug::{check, stop};
 use crate::mapping::{self, Seat};
 use crate::sync::Atomic;
@@ -147,6 +147,7 @@ impl Heap {
     }
 
     pub fn allocate(self, bytes: usize) -> Option<NonNull<u8>> {
+        stay_generic();
         // Warps that run at the same time start their searches in different places.
         let warp = Seat::in_block().warp();
         let home = (mapping::team() * warp.count + warp.index).wrapping_mul(0x9e37_79b1);
@@ -196,6 +197,7 @@ impl Heap {
     /// # Safety
     /// `block` came from this heap, and is not used again.
     pub unsafe fn free(self, block: *mut u8) {
+        stay_generic();
         check!(
             self.contains(block),
             "%p was freed, but is not from the device heap",

@@ -3,7 +3,7 @@
 use super::lock_queue::Queue;
 pub use super::lock_queue::reset;
 use super::{Atomic, wait_with_backoff, warp};
-use crate::arch::{Device, Gpu, Scope, Target};
+use crate::arch::{Device, Gpu, Scope, Target, stay_generic};
 use crate::debug::{check, stop};
 
 /// The first word of an `omp_lock_t` or of a critical section's name: 0 when free.
@@ -43,6 +43,7 @@ impl Lock {
     }
 
     pub fn try_acquire(self) -> bool {
+        stay_generic();
         if self.value() != 0 {
             return false;
         }
@@ -101,6 +102,7 @@ impl Lock {
     }
 
     pub fn release(self) {
+        stay_generic();
         check!(self.value() != 0, "a lock that is not held was released");
         let give_back = || {
             // Publishes the critical section, and those of the team's earlier holders.

@@ -1,0 +1,34 @@
+// openmp-opt would have every thread run these kernels' serial code. Each call must act once.
+#include "check.h"
+
+enum { TEAMS = 3, THREADS = 40 };
+
+#define KERNEL(before, after)                                                                                          \
+  PRAGMA(omp target teams distribute num_teams(TEAMS) thread_limit(128) map(ran, got, lock, nest))                     \
+  for (int team = 0; team < TEAMS; team++) {                                                                           \
+    before;                                                                                                            \
+    PRAGMA(omp parallel num_threads(THREADS))                                                                          \
+    add(&ran, 1);                                                                                                      \
+    after;                                                                                                             \
+  }                                                                                                                    \
+  CHECK_EQ(ran, TEAMS * THREADS), ran = 0;                                                                             \
+  for (int team = 0; team < TEAMS; team++) CHECK_EQ(got[team], 7), got[team] = 0;                                      \
+  stop_on_failure(#before, 0)
+
+int main(void) {
+  int ran = 0, got[TEAMS] = {0};
+  omp_lock_t lock;
+  omp_nest_lock_t nest;
+#pragma omp target map(from : lock, nest)
+  omp_init_lock(&lock), omp_init_nest_lock(&nest);
+
+  KERNEL(int *cell = malloc(4); *cell = 7, got[team] = *cell; free(cell));
+  KERNEL(int *cell = omp_calloc(1, 4, omp_default_mem_alloc); *cell += 7, got[team] = *cell; omp_free(cell, omp_default_mem_alloc));
+  KERNEL(omp_set_lock(&lock), got[team] += 7; omp_unset_lock(&lock));
+  KERNEL(while (!omp_test_lock(&lock)) {}, got[team] += 7; omp_unset_lock(&lock));
+  KERNEL(omp_set_nest_lock(&nest); got[team] = 5 + omp_test_nest_lock(&nest), omp_unset_nest_lock(&nest); omp_unset_nest_lock(&nest));
+  KERNEL(omp_set_default_allocator(omp_pteam_mem_alloc), got[team] = omp_get_default_allocator());
+  KERNEL(omp_set_num_threads(7), got[team] = omp_get_max_threads());
+  KERNEL(omp_set_default_device(7), got[team] = omp_get_default_device());
+  return report();
+}
