@@ -3,8 +3,9 @@
 use crate::program::{Program, line_of};
 
 /// Each case of `faults.c` that every virtual GPU reports, with the start of the report.
-const FAULTS: [(&str, &str); 11] = [
+const FAULTS: [(&str, &str); 12] = [
     ("trap", "trap: "),
+    ("doomed", "trap: "),
     ("flag", "deadlock: "),
     ("volatile", "deadlock: "),
     ("escaped", "deadlock: "),

@@ -85,6 +85,16 @@ impl Flow {
         }
     }
 
+    /// For each block, whether it is one of `goals` or leads to one.
+    pub fn leading_to(&self, goals: Vec<bool>) -> Vec<bool> {
+        let count = goals.len();
+        let goals: Vec<_> = (0..count).filter(|&block| goals[block]).collect();
+        membership(
+            count,
+            &postorder(&self.predecessors, &goals, vec![true; count]),
+        )
+    }
+
     /// For each block, the places that some lanes may run while others already stand at the block:
     /// those between it and its immediate dominator.
     pub fn detours(&self) -> Vec<Range<usize>> {

@@ -24,6 +24,7 @@ pub fn module(module: &Module, model: Model) {
         turning_functions: turning_functions(&functions),
         helpers: Helpers::define(module),
         numbered: 0,
+        can_return: true,
     };
     for function in functions {
         pass.function(function);
@@ -69,12 +70,17 @@ struct Pass<'a> {
     helpers: Helpers,
     /// The places numbered so far.
     numbered: u64,
+    /// Whether the function can return from the place that is being numbered.
+    can_return: bool,
 }
 
 impl Pass<'_> {
     fn next_site(&mut self, within: Site) -> Site {
         self.numbered += 1;
-        let number = self.module.context().int(32).constant(self.numbered);
+        // Lanes on their way to a trap count as furthest behind, so that the trap is what is
+        // reported, and not their absence from the next barrier.
+        let number = u64::from(self.can_return) << 31 | self.numbered;
+        let number = self.module.context().int(32).constant(number);
         Site { number, ..within }
     }
 
@@ -89,10 +95,14 @@ impl Pass<'_> {
         }
         let turns = self.turns(&flow, &bodies);
         let detours = flow.detours();
+        let returns = |body: &Vec<Value>| body[body.len() - 1].opcode() == Some(Opcode::LLVMRet);
+        let can_return = flow.leading_to(bodies.iter().map(returns).collect());
         let frame = self.prologue(&mut bodies[0]);
 
         let mut loop_starts = HashMap::new();
         for (at, &place) in flow.order.iter().enumerate() {
+            let (Place::Block(block) | Place::LoopEnd(block)) = place;
+            self.can_return = can_return[block];
             let site = self.next_site(frame);
             match place {
                 Place::Block(block) => {

@@ -10,6 +10,11 @@ AS_WRITTEN void publish(int **to, int *pointer) { *to = pointer; }
 AS_WRITTEN int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; } // recursion
 AS_WRITTEN int large_frame(int at) { return ((char *)__builtin_alloca(1 << 20))[at] = 1; } // frame
 
+__attribute__((noreturn)) AS_WRITTEN void give_up(int *count) {
+  __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
+  __builtin_trap(); // doomed
+}
+
 static int read_next_lane(int value) {
   ON_NVIDIA(value = __nvvm_shfl_sync_down_i32(1 << 6, value, 1, 31);) ON_AMD(value = __builtin_amdgcn_ds_bpermute(4 * 7, value);) // shuffle
   return value;
@@ -35,6 +40,12 @@ int main(int count, char **arguments) {
     KERNEL if (IN_TEAM_2(70)) {
       printf("last words\n");
       __builtin_trap(); // trap
+    }
+  }
+  CASE("doomed") {
+    KERNEL for (int turn = 0; turn < 3 + word; turn++) {
+      if (IN_TEAM_2(70) && turn == 1) give_up(&total);
+#pragma omp barrier
     }
   }
   CASE("flag") {
