@@ -118,6 +118,9 @@ fn adapt_device_job(job: &mut Job, build: &Build) {
 
 fn adapt_link(job: &mut Job, build: &Build) -> Result<()> {
     job.args.insert(0, "--device-compiler=-flto=full".into());
+    // flang's parallel regions have no wrapper function, and this rewrite crashes on that.
+    let no_rewrite = "--device-linker=-mllvm=-openmp-opt-disable-state-machine-rewrite";
+    job.args.insert(0, no_rewrite.into());
     for vendor in build.vendors() {
         // Ahead of flang's `-lompdevice`, which may find another runtime in LLVM's own folders.
         let flag = format!("--device-linker={}=", vendor.triple());

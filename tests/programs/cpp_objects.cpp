@@ -52,8 +52,9 @@ int main(int argc, char **) {
     int result = 0;
 #pragma omp target map(result) firstprivate(function)
     {
-      ON_DEVICE(function = __llvm_omp_indirect_call_lookup(function);)
-      result = function(7);
+      auto callee = function;
+      ON_DEVICE(callee = __llvm_omp_indirect_call_lookup(callee);)
+      result = callee(7);
     }
     CHECK_EQ(result, function(7));
   }

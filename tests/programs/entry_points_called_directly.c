@@ -32,7 +32,7 @@ static void loops(int n, int team_chunk, int thread_chunk) {
   int hits[3][N] = {{0}};
 #pragma omp target teams num_teams(3) thread_limit(64) map(hits)
   {
-    (void)n, (void)team_chunk, (void)thread_chunk; // the host must pass what the device uses
+    (void)hits, (void)n, (void)team_chunk, (void)thread_chunk; // the host must pass what the device uses
 #define DISTRIBUTE(t) __kmpc_distribute_static_loop_##t(NULL, hit_##t, hits[0], n, team_chunk, 0);
     ON_DEVICE(EACH_TYPE(DISTRIBUTE))
 #pragma omp parallel num_threads(33)

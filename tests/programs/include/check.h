@@ -10,6 +10,7 @@
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 
 // For calls that only the device's runtime has: the host's version of a region must link too.
+// Both versions must still use a region's variables in the same order.
 #if defined(__NVPTX__) || defined(__AMDGCN__)
 #define ON_DEVICE(...) __VA_ARGS__
 #else
