@@ -79,6 +79,9 @@ unsafe extern "C" {
     /// The value of `-fopenmp-target-debug`.
     #[link_name = "__omp_rtl_debug_kind"]
     pub safe static COMPILED_DEBUG_BITS: u32;
+    /// Not 0 if the pass has seen to it that only one lane of a warp at a time asks for a lock.
+    #[link_name = "__devicertl_lanes_take_turns"]
+    pub safe static LANES_TAKE_TURNS: u32;
     /// Team-shared memory whose size the launch chooses.
     #[link_name = "__devicertl_dynamic_shared"]
     pub static mut DYNAMIC_SHARED: [u8; 0];

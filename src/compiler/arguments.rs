@@ -85,10 +85,14 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
             joined("-L", build.archive_folder(vendor)?),
         ]);
         if let Some(bytes) = build.options.heap_size {
-            args.extend([to_linker, heap_file(build, vendor, bytes)?.into()]);
+            args.extend([to_linker.clone(), heap_file(build, vendor, bytes)?.into()]);
         }
         if vendor == Vendor::Amd {
             build.llvm.tool("ld.lld")?;
+            // Lanes in lockstep need its rules for locks, which must see the whole program.
+            if let Some(pass) = build.pass() {
+                args.extend([to_linker, joined("--load-pass-plugin=", pass)]);
+            }
         }
     }
     for arch in &build.archs {

@@ -5,6 +5,7 @@
 
 mod finish;
 mod heap;
+mod host_call;
 mod package;
 mod runtime;
 mod rustc;

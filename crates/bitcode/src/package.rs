@@ -9,7 +9,7 @@ use devicertl_llvm::{Context, Value, llvm};
 
 use crate::finish::is_private;
 use crate::runtime::{Copies, finish_runtime};
-use crate::{Build, Error, Target, heap};
+use crate::{Build, Error, Target, heap, host_call};
 
 /// The runtime's library and archive for `target`, as (relative path, contents), from the
 /// bitcode that rustc wrote for the runtime crate.
@@ -26,10 +26,12 @@ pub fn runtime_files(
     };
     let mut runtime = finished(Copies::One)?;
     let heap = heap::default_heap(context, target)?;
-    let archive = archive(&[
-        ("devicertl.bc", runtime.bitcode()),
-        ("heap.bc", heap.bitcode()),
-    ])?;
+    let mut members = vec![("heap.bc", heap.bitcode())];
+    if target.imports.iter().any(|name| name == "vprintf") {
+        members.push(("host_call.bc", host_call::split_off(&runtime)?.bitcode()));
+    }
+    members.insert(0, ("devicertl.bc", runtime.bitcode()));
+    let archive = archive(&members)?;
     if target.copied_into_each_file {
         runtime = finished(Copies::PerFile)?;
     } else {

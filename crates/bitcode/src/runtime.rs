@@ -15,8 +15,9 @@ pub enum Build {
     Debug,
 }
 
-/// Constants that clang defines from the user's flags. Ours are the defaults.
-const COMPILER_SETTINGS: [&str; 5] = [
+/// Constants that clang defines from the user's flags, and one that the pass sets. Ours are the defaults.
+const COMPILER_SETTINGS: [&str; 6] = [
+    "__devicertl_lanes_take_turns",
     "__omp_rtl_debug_kind",
     "__omp_rtl_assume_no_thread_state",
     "__omp_rtl_assume_no_nested_parallelism",

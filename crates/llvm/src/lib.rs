@@ -10,6 +10,7 @@
 
 mod attribute;
 mod builder;
+mod flow;
 mod library;
 mod location;
 mod module;

@@ -1,8 +1,8 @@
-//! Writing integer arithmetic. Operations on constants fold.
+//! Writing integer arithmetic and branches. Operations on constants fold.
 
 use std::ffi::CStr;
 
-use devicertl_llvm::{Builder, IntPredicate, Opcode, Type, Value, llvm};
+use devicertl_llvm::{Block, Builder, IntPredicate, Opcode, Ordering, Type, Value, llvm, sys};
 
 const UNNAMED: &CStr = c"";
 
@@ -16,7 +16,11 @@ impl Code {
 
     /// `instruction` is not the last of its block.
     pub fn after(instruction: Value) -> Self {
-        Self::before(Value(llvm!(core::LLVMGetNextInstruction(instruction.0))))
+        Self::before(instruction.next())
+    }
+
+    pub fn at_end(block: Block) -> Self {
+        Self(Builder::at_end(block))
     }
 
     /// A new local variable of the function that holds `instruction`.
@@ -89,5 +93,77 @@ impl Code {
             0,
             UNNAMED.as_ptr()
         )))
+    }
+
+    pub fn call_with(&self, function: Value, arguments: &[Value]) -> Value {
+        self.0.call(function, arguments)
+    }
+
+    /// The address of an element of the array at `start`.
+    pub fn element(&self, of: Type, start: Value, mut index: Value) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildGEP2(
+            self.0.0,
+            of.0,
+            start.0,
+            &mut index.0,
+            1,
+            name
+        )))
+    }
+
+    /// A relaxed addition among the threads of `scope`, which gives the old value.
+    pub fn atomic_add(&self, address: Value, amount: Value, scope: &str) -> Value {
+        Value(llvm!(core::LLVMBuildAtomicRMWSyncScope(
+            self.0.0,
+            sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpAdd,
+            address.0,
+            amount.0,
+            Ordering::LLVMAtomicOrderingMonotonic,
+            amount.context().sync_scope(scope)
+        )))
+    }
+
+    /// Places an instruction that is in no block.
+    pub fn insert(&self, instruction: Value) {
+        llvm!(core::LLVMInsertIntoBuilder(self.0.0, instruction.0));
+    }
+
+    pub fn phi(&self, of: Type) -> Value {
+        Value(llvm!(core::LLVMBuildPhi(self.0.0, of.0, UNNAMED.as_ptr())))
+    }
+
+    pub fn jump(&self, to: Block) {
+        llvm!(core::LLVMBuildBr(self.0.0, to.0));
+    }
+
+    pub fn branch(&self, condition: Value, then: Block, otherwise: Block) {
+        llvm!(core::LLVMBuildCondBr(
+            self.0.0,
+            condition.0,
+            then.0,
+            otherwise.0
+        ));
+    }
+
+    /// Jumps to the block of that `index`.
+    pub fn switch(&self, index: Value, blocks: &[Block]) {
+        let Some((first, others)) = blocks.split_first() else {
+            llvm!(core::LLVMBuildUnreachable(self.0.0));
+            return;
+        };
+        let switch = llvm!(core::LLVMBuildSwitch(
+            self.0.0,
+            index.0,
+            first.0,
+            others.len() as u32
+        ));
+        for (number, block) in (1..).zip(others) {
+            llvm!(core::LLVMAddCase(
+                switch,
+                index.type_of().constant(number).0,
+                block.0
+            ));
+        }
     }
 }

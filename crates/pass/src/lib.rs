@@ -2,7 +2,9 @@
 //!
 //! The runtime cannot tell a chunk or a launch shape that the compiler chose from one that the
 //! user asked for. The front end's IR can, so the rules here match that IR exactly and leave alone
-//! whatever differs. No rule matches its own output: running the plugin twice changes nothing.
+//! whatever differs. No early rule matches its own output: clang may run the plugin twice on a file.
+//!
+//! At link time it also makes the lanes of an AMD wavefront take turns at a lock.
 
 mod code;
 mod lastprivate;
@@ -12,6 +14,8 @@ mod plugin;
 mod reach;
 mod static_loop;
 mod team_size;
+mod turns;
+mod unused_rpc;
 mod widen;
 
 use devicertl_llvm::Module;
@@ -28,9 +32,12 @@ const EARLY_RULES: &[Rule] = &[
     static_loop::flatten_cyclic_loops,
 ];
 
-/// Run on the whole device program after link-time optimisation, with the runtime inlined. The
-/// linker must load the plugin for these (`--load-pass-plugin`).
-const LATE_RULES: &[Rule] = &[];
+/// Run on the whole device program before link-time optimisation, while the runtime's entry points
+/// are still calls. The linker must load the plugin for these (`--load-pass-plugin`).
+const LINK_RULES: &[Rule] = &[turns::take_turns];
+
+/// Run on the whole device program after link-time optimisation, with the runtime inlined.
+const LATE_RULES: &[Rule] = &[turns::stop_in_place, unused_rpc::remove_client];
 
 fn apply(rules: &[Rule], module: &Module) -> bool {
     count_edits(rules, |rule| rule(module)) > 0

@@ -3,15 +3,18 @@
 #include <llvm/Passes/PassBuilder.h>
 using namespace llvm;
 
+using Edit = bool (*)(LLVMModuleRef);
+
 struct DeviceRtlPass : PassInfoMixin<DeviceRtlPass> {
-  bool (*edit)(LLVMModuleRef);
+  Edit edit;
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     return edit(wrap(&module)) ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 
-extern "C" void devicertl_add_passes(PassBuilder &builder, bool (*early)(LLVMModuleRef), bool (*late)(LLVMModuleRef)) {
+extern "C" void devicertl_add_passes(PassBuilder &builder, Edit early, Edit link, Edit late) {
   auto adding = [](auto edit) { return [=](ModulePassManager &passes, OptimizationLevel) { passes.addPass(DeviceRtlPass{{}, edit}); }; };
   builder.registerPipelineStartEPCallback(adding(early));
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(adding(link));
   builder.registerFullLinkTimeOptimizationLastEPCallback(adding(late));
 }

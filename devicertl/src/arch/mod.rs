@@ -1,6 +1,8 @@
 //! The only code that knows a vendor.
 
 mod lanes;
+#[cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
+mod rpc;
 mod scope;
 
 use core::ffi::{CStr, c_char, c_void};
@@ -127,6 +129,20 @@ pub(crate) fn stay_generic() {
         }
         __devicertl_stay_generic();
     }
+}
+
+/// Runs `work` on one lane at a time, so that it may wait for a lock even in lockstep.
+pub fn take_turns<R: Default>(mut work: impl FnMut() -> R) -> R {
+    let lanes = Target::active_lanes();
+    let mut result = R::default();
+    for lane in lanes.iter() {
+        if lane == Target::lane() {
+            result = work();
+        }
+        // Ends the turn before the next begins.
+        Target::sync_lanes(lanes);
+    }
+    result
 }
 
 /// Prints like C's `printf`.

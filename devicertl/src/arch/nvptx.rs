@@ -153,9 +153,8 @@ impl Gpu for Nvptx {
         unsafe { vprintf(format, arguments) }
     }
 
-    unsafe fn host_call(_: *const c_void, _: *const c_void, _: usize) -> u64 {
-        // SAFETY: the text has no conversions.
-        unsafe { super::print(c"devicertl: calls to the host are not supported\n", &[]) };
-        Self::trap()
+    unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usize) -> u64 {
+        // SAFETY: the same contract.
+        unsafe { super::rpc::host_call(function, data, bytes) }
     }
 }

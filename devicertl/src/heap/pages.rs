@@ -3,8 +3,8 @@
 //! The atomics here only settle who owns a page. The heap's fences order what is in it.
 
 use super::Heap;
-use crate::arch::{Gpu, LaneMask, Target};
-use crate::sync::{wait_with_backoff, warp};
+use crate::arch::{Gpu, LaneMask, Target, take_turns};
+use crate::sync::wait_with_backoff;
 
 pub const GROUP: u32 = 64;
 
@@ -27,7 +27,7 @@ impl Heap {
     /// Takes `count` pages in a row, and returns the first. `home` picks where the search starts.
     pub(super) fn take_pages(self, count: u32, home: u32) -> Option<u32> {
         if count > GROUP {
-            return warp::take_turns(|| self.take_groups(count));
+            return take_turns(|| self.take_groups(count));
         }
         // Searches start in the lowest quarter, to leave whole groups for large runs.
         let home = home.wrapping_add(Target::lane().wrapping_mul(0x85eb_ca6b));

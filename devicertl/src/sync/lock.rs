@@ -5,6 +5,7 @@ pub use super::lock_queue::reset;
 use super::{Atomic, wait_with_backoff, warp};
 use crate::arch::{Device, Gpu, Scope, Target, stay_generic};
 use crate::debug::{check, stop};
+use crate::environment::LANES_TAKE_TURNS;
 
 /// The first word of an `omp_lock_t` or of a critical section's name: 0 when free.
 #[derive(Clone, Copy)]
@@ -60,7 +61,7 @@ impl Lock {
     }
 
     pub fn acquire(self) {
-        if Target::LOCKSTEP && Target::active_lanes().count() > 1 {
+        if Target::LOCKSTEP && LANES_TAKE_TURNS == 0 && Target::active_lanes().count() > 1 {
             return self.acquire_in_lockstep();
         }
         let take = || wait_with_backoff(2048, || self.try_acquire());

@@ -59,17 +59,3 @@ pub fn matching(lanes: LaneMask, key: u32, bits: u32) -> LaneMask {
         same & if set { voters } else { !voters }
     })
 }
-
-/// Runs `work` on one lane at a time, so that it may wait for a lock even in lockstep.
-pub fn take_turns<R: Default>(mut work: impl FnMut() -> R) -> R {
-    let lanes = Target::active_lanes();
-    let mut result = R::default();
-    for lane in lanes.iter() {
-        if lane == Target::lane() {
-            result = work();
-        }
-        // Ends the turn before the next begins.
-        Target::sync_lanes(lanes);
-    }
-    result
-}

@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 use core::intrinsics::{AtomicOrdering, atomic_fence};
 
-use super::{Axis, Gpu, LaneMask, Scope, Team, Word};
+use super::{Axis, Gpu, LaneMask, Scope, Team, Word, rpc};
 
 #[allow(improper_ctypes, reason = "`Word` is passed as the integer in it")]
 unsafe extern "C" {
@@ -155,11 +155,13 @@ impl Gpu for Amdgpu {
         core::intrinsics::abort()
     }
 
-    unsafe fn vprintf(_format: *const c_char, _arguments: *const c_void) -> i32 {
-        -1
+    unsafe fn vprintf(format: *const c_char, arguments: *const c_void) -> i32 {
+        // SAFETY: the same contract.
+        unsafe { rpc::vprintf(format, arguments) }
     }
 
-    unsafe fn host_call(_: *const c_void, _: *const c_void, _: usize) -> u64 {
-        Self::trap()
+    unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usize) -> u64 {
+        // SAFETY: the same contract.
+        unsafe { rpc::host_call(function, data, bytes) }
     }
 }

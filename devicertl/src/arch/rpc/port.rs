@@ -1,0 +1,151 @@
+//! A packet of 64 bytes in host memory, which this device and the host pass to and fro.
+//!
+//! The channel has many ports, each with a packet for every lane. But one host thread serves them,
+//! a whole request at a time, so threads here lose nothing by queueing for the first port, and
+//! little by all using its first packet.
+
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicU32, fence};
+
+use crate::arch::{Device, Gpu, Scope, Target, take_turns};
+
+const PACKET_BYTES: usize = 64;
+
+/// What the host plugin writes into `__llvm_rpc_client`. Each pointer is to the first port's part.
+#[repr(C)]
+struct Channel {
+    /// 0 if no server has filled this in.
+    ports: u32,
+    /// The device has the packet while the two flags are equal. Each side flips only its own.
+    host_flag: *const AtomicU32,
+    device_flag: *const AtomicU32,
+    request: *mut Request,
+    packet: *mut u64,
+    /// A bit for each port that a thread is using, shared with LLVM's C library if that is linked.
+    busy: [u32; 128],
+}
+static_assertions::const_assert_eq!(size_of::<Channel>(), 552);
+
+#[repr(C)]
+struct Request {
+    /// The packets that take part.
+    lanes: u64,
+    operation: u32,
+}
+
+/// The host writes it before any kernel runs, and then only atomics change `busy`.
+#[cfg_attr(feature = "exports", unsafe(export_name = "__llvm_rpc_client"))]
+// SAFETY: all zeros are a channel without ports.
+static mut CLIENT: Channel = unsafe { core::mem::zeroed() };
+
+/// The way to the one client that the host sees, from a file's private copy of the runtime.
+#[cfg_attr(
+    feature = "exports",
+    unsafe(export_name = "__devicertl_once_rpc_client")
+)]
+static mut PROGRAMS_CLIENT: *mut Channel = &raw mut CLIENT;
+
+/// The first port, held by this thread, with the packet on the device's side.
+pub struct Port(*mut Channel);
+
+/// Runs `talk` when this thread's turn at the port comes. `None` if there is no server.
+#[inline(always)]
+pub fn with<R: Default>(mut talk: impl FnMut(&Port) -> R) -> Option<R> {
+    // SAFETY: nothing writes the pointer, and only atomics reach `busy`.
+    unsafe {
+        let channel = PROGRAMS_CLIENT;
+        let busy = (&raw mut (*channel).busy).cast::<u32>();
+        let turn = || {
+            while Device::or(busy, 1) & 1 != 0 {
+                Target::pause(2000);
+            }
+            // Takes in the flag as the last holder left it.
+            Device::acquire();
+            let port = Port(channel);
+            // The C library may leave before the host has answered.
+            port.await_packet();
+            let result = talk(&port);
+            // Hands the flag on.
+            Device::release();
+            Device::and(busy, !1);
+            result
+        };
+        ((*channel).ports != 0).then(|| take_turns(turn))
+    }
+}
+
+impl Port {
+    /// Names the operation that the next packets belong to.
+    pub fn begin(&self, operation: u32) {
+        // SAFETY: the request is the device's while the packet is.
+        unsafe {
+            (*self.0).request.write(Request {
+                lanes: 1,
+                operation,
+            })
+        }
+    }
+
+    pub fn send_word(&self, word: u64) {
+        // SAFETY: the packet is the device's.
+        unsafe { (*self.0).packet.write(word) };
+        self.exchange();
+    }
+
+    /// Sends the count and then the bytes, in as many packets as they fill.
+    ///
+    /// # Safety
+    /// `count` bytes at `start` are readable.
+    pub unsafe fn send_bytes(&self, start: *const u8, count: usize) {
+        // SAFETY: the packet is the device's between exchanges, and `filled` stays within it.
+        unsafe {
+            let packet = (*self.0).packet;
+            packet.write(count as u64);
+            let (mut sent, mut filled) = (0, size_of::<u64>());
+            loop {
+                // Volatile, so that it stays a small loop, and is no call of `memcpy`.
+                while sent < count && filled < PACKET_BYTES {
+                    let byte = start.add(sent).read_volatile();
+                    packet.cast::<u8>().add(filled).write(byte);
+                    (sent, filled) = (sent + 1, filled + 1);
+                }
+                self.exchange();
+                if sent == count {
+                    return;
+                }
+                filled = 0;
+            }
+        }
+    }
+
+    /// The start of the packet, as the host gave it back.
+    pub fn answer(&self) -> [u64; 2] {
+        // SAFETY: the packet is the device's.
+        unsafe { (*self.0).packet.cast::<[u64; 2]>().read() }
+    }
+
+    fn flags(&self) -> (&AtomicU32, &AtomicU32) {
+        // SAFETY: the host keeps the channel's memory while kernels run.
+        unsafe { (&*(*self.0).host_flag, &*(*self.0).device_flag) }
+    }
+
+    /// Gives the host the packet, and waits to have it back.
+    fn exchange(&self) {
+        let (_, ours) = self.flags();
+        // Publishes the packet and the request to the host.
+        fence(Release);
+        // The host does not clear the flags, and its own flip makes 0 of any other number.
+        ours.store((ours.load(Relaxed) == 0).into(), Relaxed);
+        self.await_packet();
+    }
+
+    fn await_packet(&self) {
+        let (theirs, ours) = self.flags();
+        let ours = ours.load(Relaxed);
+        while theirs.load(Relaxed) != ours {
+            Target::pause(500);
+        }
+        // Takes in the host's answer.
+        fence(Acquire);
+    }
+}
