@@ -11,6 +11,7 @@
 //!
 //! Rust's pointers have no address space. An extern function named `__devicertl_generic.` and an
 //! intrinsic stands for that intrinsic, with its result as an ordinary pointer.
+//! `__devicertl_freeze` stands for LLVM's `freeze`.
 
 use devicertl_llvm::{
     Attribute, Builder, Linkage, Module, Opcode, Place, Type, Value, Visibility, llvm,
@@ -30,6 +31,15 @@ pub fn finish(module: &Module, target: &Target) -> Result<(), Error> {
     for function in module.functions() {
         if let Some(intrinsic) = function.name().strip_prefix("__devicertl_generic.") {
             call_pointer_intrinsic(module, function, intrinsic);
+            continue;
+        } else if function.name() == "__devicertl_freeze" {
+            replace_calls(function, |builder, call| {
+                Value(llvm!(core::LLVMBuildFreeze(
+                    builder.0,
+                    call.operand(0).0,
+                    c"".as_ptr()
+                )))
+            });
             continue;
         } else if function.name().starts_with("llvm.") {
             continue;
@@ -110,16 +120,20 @@ fn call_pointer_intrinsic(module: &Module, stand_in: Value, name: &str) {
         no_overloads,
         0
     )));
-    for call in stand_in.users() {
-        let builder = Builder::before(call);
+    replace_calls(stand_in, |builder, call| {
         let pointer = builder.call(intrinsic, &[]);
-        let generic = llvm!(core::LLVMBuildAddrSpaceCast(
+        Value(llvm!(core::LLVMBuildAddrSpaceCast(
             builder.0,
             pointer.0,
             call.type_of().0,
             c"".as_ptr()
-        ));
-        call.replace_uses_with(Value(generic));
+        )))
+    });
+}
+
+fn replace_calls(stand_in: Value, replacement: impl Fn(&Builder, Value) -> Value) {
+    for call in stand_in.users() {
+        call.replace_uses_with(replacement(&Builder::before(call), call));
         call.erase();
     }
     stand_in.erase();

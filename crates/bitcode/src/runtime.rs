@@ -140,10 +140,7 @@ fn place_in_global_memory(module: &Module, target: &Target) {
 /// The archive defines what a program has once, and the files' copies refer to it.
 fn place_variables(module: &Module, target: &Target, copies: Copies) {
     for variable in module.globals() {
-        if variable.name() == "__devicertl_file_mark" {
-            variable.set_initializer(variable.value_type().zero());
-            make_private(variable);
-        } else if !variable.name().starts_with(ONCE) {
+        if !variable.name().starts_with(ONCE) {
             continue;
         } else if copies == Copies::PerFile {
             let space = variable.type_of().address_space().unwrap_or_default();

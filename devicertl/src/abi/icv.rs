@@ -41,6 +41,6 @@ export! {
 
     /// `cancel-var` is false for the same reason, so OpenMP has these requests ignored.
     fn omp_get_cancellation() -> i32 { 0 }
-    fn __kmpc_cancel(_: super::Place, _: super::Thread, _construct: i32) -> i32 { 0 }
-    fn __kmpc_cancellationpoint(_: super::Place, _: super::Thread, _construct: i32) -> i32 { 0 }
+    fn __kmpc_cancel(_: super::Place, _: super::Region, _construct: i32) -> i32 { 0 }
+    fn __kmpc_cancellationpoint(_: super::Place, _: super::Region, _construct: i32) -> i32 { 0 }
 }

@@ -3,17 +3,18 @@
 //! Without LTO, clang links only the entry points that a file refers to, before openmp-opt runs. So
 //! `__kmpc_target_init` is written with those that openmp-opt may want, which keeps them at hand.
 
-use super::{Place, Thread};
+use super::Place;
 use crate::arch::{Gpu, Target};
 use crate::environment::{KernelEnvironment, LaunchEnvironment};
 use crate::mapping;
 use crate::parallel::kernel;
 use crate::parallel::workers::{self, Wrapper};
-use crate::state::team;
+use crate::state::team::{self, Region};
 
 const RUN_BODY: i32 = -1;
 
-export! {
+// Only once these are in a kernel can the optimiser tell its state from that of the others.
+export! { inline:
     fn __kmpc_target_init(environment: *const KernelEnvironment, launch: *mut LaunchEnvironment) -> i32 {
         let environment = &*environment;
         let thread = __kmpc_get_hardware_thread_id_in_block();
@@ -22,12 +23,13 @@ export! {
                 kernel::start(environment, launch);
             }
             // The team is set up before any thread goes on.
-            __kmpc_barrier_simple_spmd(core::ptr::null(), 0);
-            kernel::assume_started(environment);
+            __kmpc_barrier_simple_spmd(core::ptr::null(), Region::CURRENT);
+            team::enter_body();
             return RUN_BODY;
         }
         if thread == team::generic_main_thread() {
             kernel::start(environment, launch);
+            team::enter_body();
             return RUN_BODY;
         }
         let workers = __kmpc_get_hardware_num_threads_in_block().saturating_sub(__kmpc_get_warp_size());
@@ -40,9 +42,11 @@ export! {
     fn __kmpc_target_deinit() {
         kernel::end();
     }
+}
 
+export! {
     fn __kmpc_is_spmd_exec_mode() -> i8 {
-        team::mode().is_spmd().into()
+        team::is_spmd().into()
     }
 
     #[inline(never)]
@@ -59,12 +63,12 @@ export! {
 
     #[inline(never)]
     #[cfg_attr(feature = "exports", unsafe(link_section = ".devicertl.aligned_barrier"))]
-    fn __kmpc_barrier_simple_spmd(_: Place, _: Thread) {
+    fn __kmpc_barrier_simple_spmd(_: Place, _: Region) {
         Target::aligned_barrier();
     }
 
     #[inline(never)]
-    fn __kmpc_barrier_simple_generic(_: Place, _: Thread) {
+    fn __kmpc_barrier_simple_generic(_: Place, _: Region) {
         Target::barrier();
     }
 
@@ -94,7 +98,7 @@ unsafe fn serve_regions(thread: u32) {
     unsafe {
         loop {
             // Waits for the main thread to open a region.
-            __kmpc_barrier_simple_generic(core::ptr::null(), 0);
+            __kmpc_barrier_simple_generic(core::ptr::null(), Region::CURRENT);
             let mut wrapper = core::ptr::null();
             let takes_part = __kmpc_kernel_parallel(&raw mut wrapper);
             if wrapper.is_null() {
@@ -105,7 +109,7 @@ unsafe fn serve_regions(thread: u32) {
                 __kmpc_kernel_end_parallel();
             }
             // Hands the results back.
-            __kmpc_barrier_simple_generic(core::ptr::null(), 0);
+            __kmpc_barrier_simple_generic(core::ptr::null(), Region::CURRENT);
         }
     }
 }

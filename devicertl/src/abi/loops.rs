@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use super::{Place, Thread, slice};
+use super::{Place, Region, slice};
 use crate::mapping::Seat;
 use crate::state::team;
 use crate::workshare::Range;
@@ -20,29 +20,29 @@ macro_rules! loops {
     ) => {
         export! { inline:
             fn $for_init(
-                _: Place, _: Thread, schedule: i32, has_last: &mut i32,
+                _: Place, region: Region, schedule: i32, has_last: &mut i32,
                 lower: &mut $bits, upper: &mut $bits, stride: &mut $bits, step: $bits, chunk: $step,
             ) {
-                let (schedule, seat) = (Schedule::decode(schedule, chunk.into()), doacross::seat(team::seat()));
+                let (schedule, seat) = (Schedule::decode(schedule, chunk.into()), doacross::seat(region.seat()));
                 static_loop::narrow(&mut Bounds { has_last, lower, upper, stride }, step, $signed, schedule, seat);
             }
 
             fn $distribute_init(
-                _: Place, _: Thread, schedule: i32, has_last: &mut i32,
+                _: Place, _: Region, schedule: i32, has_last: &mut i32,
                 lower: &mut $bits, upper: &mut $bits, stride: &mut $bits, step: $bits, chunk: $step,
             ) {
                 let schedule = Schedule::decode(schedule, chunk.into());
                 static_loop::distribute(&mut Bounds { has_last, lower, upper, stride }, step, $signed, schedule);
             }
 
-            fn $dispatch_init(_: Place, _: Thread, schedule: i32, lower: $bits, upper: $bits, step: $bits, chunk: $step) {
-                dispatch::start(Range::new(lower, upper, step, $signed), Schedule::decode(schedule, chunk.into()));
+            fn $dispatch_init(_: Place, region: Region, schedule: i32, lower: $bits, upper: $bits, step: $bits, chunk: $step) {
+                dispatch::start(region, Range::new(lower, upper, step, $signed), Schedule::decode(schedule, chunk.into()));
             }
 
             fn $dispatch_next(
-                _: Place, _: Thread, last: *mut i32, from: &mut $bits, to: &mut $bits, stride: Option<&mut $bits>,
+                _: Place, region: Region, last: *mut i32, from: &mut $bits, to: &mut $bits, stride: Option<&mut $bits>,
             ) -> i32 {
-                let (lower, upper, step, has_last) = match dispatch::next() {
+                let (lower, upper, step, has_last) = match dispatch::next(region) {
                     Next::Chunk { lower, upper, step, has_last } => (lower, upper, step, has_last),
                     // Compiled loops count up.
                     Next::NotYet => (1, 0, 1, false),
@@ -74,7 +74,7 @@ macro_rules! loops {
 
         export! {
             /// Ends an iteration of an ordered loop. The turn passes on when the next chunk is asked for.
-            fn $dispatch_fini(_: Place, _: Thread) {}
+            fn $dispatch_fini(_: Place, _: Region) {}
         }
     };
     (@count $count:ident, $step:ty, $signed:literal) => {
@@ -108,18 +108,18 @@ loops! { u64, i64, false:
 
 export! {
     /// A static loop keeps no state, and any other left its own when it ran out of chunks.
-    fn __kmpc_for_static_fini(_: Place, _: Thread) {}
-    fn __kmpc_distribute_static_fini(_: Place, _: Thread) {}
-    fn __kmpc_dispatch_deinit(_: Place, _: Thread) {}
+    fn __kmpc_for_static_fini(_: Place, _: Region) {}
+    fn __kmpc_distribute_static_fini(_: Place, _: Region) {}
+    fn __kmpc_dispatch_deinit(_: Place, _: Region) {}
 
-    fn __kmpc_ordered(_: Place, _: Thread) { dispatch::enter_ordered() }
+    fn __kmpc_ordered(_: Place, _: Region) { dispatch::enter_ordered() }
     /// The turn passes on when the next chunk is asked for.
-    fn __kmpc_end_ordered(_: Place, _: Thread) {}
+    fn __kmpc_end_ordered(_: Place, _: Region) {}
 
-    fn __kmpc_doacross_init(_: Place, _: Thread, count: i32, dimensions: *const Dimension) {
+    fn __kmpc_doacross_init(_: Place, _: Region, count: i32, dimensions: *const Dimension) {
         doacross::start(slice(dimensions, count));
     }
-    fn __kmpc_doacross_wait(_: Place, _: Thread, iteration: *const i64) { doacross::wait(iteration) }
-    fn __kmpc_doacross_post(_: Place, _: Thread, iteration: *const i64) { doacross::post(iteration) }
-    fn __kmpc_doacross_fini(_: Place, _: Thread) { doacross::finish() }
+    fn __kmpc_doacross_wait(_: Place, _: Region, iteration: *const i64) { doacross::wait(iteration) }
+    fn __kmpc_doacross_post(_: Place, _: Region, iteration: *const i64) { doacross::post(iteration) }
+    fn __kmpc_doacross_fini(_: Place, _: Region) { doacross::finish() }
 }

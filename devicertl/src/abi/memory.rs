@@ -1,6 +1,6 @@
 //! Escaped variables, allocators and memory spaces.
 
-use super::{Thread, slice};
+use super::{Region, slice};
 use crate::allocator::spaces::{self, NULL_SPACE, Space};
 use crate::allocator::{self, Handle, NULL_ALLOCATOR, Trait};
 use crate::heap;
@@ -13,14 +13,14 @@ export! {
     fn __kmpc_free_shared(block: *mut u8, bytes: usize) { stack::pop(block, bytes) }
 
     /// For the `allocate` directive and clause, whose code does not look for null.
-    fn __kmpc_aligned_alloc(_: Thread, alignment: usize, bytes: usize, allocator: *const u8) -> *mut u8 {
+    fn __kmpc_aligned_alloc(_: Region, alignment: usize, bytes: usize, allocator: *const u8) -> *mut u8 {
         let memory = allocator::allocate(alignment, bytes.max(1), allocator as Handle);
         if memory.is_null() { heap::exhausted(bytes) } else { memory }
     }
-    fn __kmpc_alloc(thread: Thread, bytes: usize, allocator: *const u8) -> *mut u8 {
-        __kmpc_aligned_alloc(thread, 1, bytes, allocator)
+    fn __kmpc_alloc(region: Region, bytes: usize, allocator: *const u8) -> *mut u8 {
+        __kmpc_aligned_alloc(region, 1, bytes, allocator)
     }
-    fn __kmpc_free(_: Thread, memory: *mut u8, _allocator: *const u8) { allocator::free(memory) }
+    fn __kmpc_free(_: Region, memory: *mut u8, _allocator: *const u8) { allocator::free(memory) }
 
     fn omp_alloc(bytes: usize, from: Handle) -> *mut u8 { allocator::allocate(1, bytes, from) }
     fn omp_aligned_alloc(alignment: usize, bytes: usize, from: Handle) -> *mut u8 { allocator::allocate(alignment, bytes, from) }

@@ -5,6 +5,8 @@
 
 use core::ffi::c_char;
 
+use crate::state::team::Region;
+
 /// Declares entry points. One marked `#[inline(never)]` stays a call until openmp-opt has seen it.
 /// One in an `inline` list is inlined into its callers, even without optimisation.
 macro_rules! export {
@@ -41,9 +43,8 @@ mod reduction;
 mod sync;
 mod tasking;
 
-/// An argument that names a source location or repeats the thread's number, and is not needed.
+/// A place in the user's source, which few entry points need.
 type Place = *const crate::environment::Ident;
-type Thread = i32;
 
 /// # Safety
 /// `items` has `count` of them, or `count` is not positive.

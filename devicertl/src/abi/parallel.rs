@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use super::{Place, Thread};
+use super::{Place, Region};
 use crate::mapping;
 use crate::parallel::workers::{self, Wrapper};
 use crate::parallel::{Body, region};
@@ -17,7 +17,7 @@ fn requested(threads: i32) -> Option<u32> {
 
 export! { inline:
     fn __kmpc_parallel_60(
-        _: Place, _: Thread, condition: i32, threads: i32, _proc_bind: i32,
+        _: Place, _: Region, condition: i32, threads: i32, _proc_bind: i32,
         body: *const c_void, wrapper: Wrapper, arguments: Arguments, count: usize, strict: i32,
     ) {
         let threads = if condition == 0 { Some(1) } else { requested(threads) };
@@ -28,7 +28,7 @@ export! { inline:
     }
 
     fn __kmpc_parallel_spmd(place: Place, threads: i32, body: *const c_void, arguments: Arguments, count: usize) {
-        __kmpc_parallel_60(place, 0, 1, threads, -1, body, core::ptr::null(), arguments, count, 0);
+        __kmpc_parallel_60(place, Region::CURRENT, 1, threads, -1, body, core::ptr::null(), arguments, count, 0);
     }
 }
 
@@ -46,14 +46,13 @@ export! {
     }
 
     /// The host has applied the clause, when it launched the kernel.
-    fn __kmpc_push_num_teams(_: Place, _: Thread, _teams: i32, _thread_limit: i32) {}
+    fn __kmpc_push_num_teams(_: Place, _: Region, _teams: i32, _thread_limit: i32) {}
 
     /// A GPU has no places, and the clause is ignored while `bind-var` is false.
-    fn __kmpc_push_proc_bind(_: Place, _: Thread, _policy: i32) {}
+    fn __kmpc_push_proc_bind(_: Place, _: Region, _policy: i32) {}
 
-    /// Compiled code only passes it back.
-    fn __kmpc_global_thread_num(_: Place) -> u32 { mapping::thread() }
-    fn __kmpc_parallel_level(_: Place, _: Thread) -> u16 { team::level() as u16 }
+    fn __kmpc_global_thread_num(_: Place) -> Region { Region::CURRENT }
+    fn __kmpc_parallel_level(_: Place, _: Region) -> u16 { team::level() as u16 }
 
     fn omp_get_thread_num() -> u32 { team::seat().index }
     fn omp_get_num_threads() -> u32 { team::seat().count }

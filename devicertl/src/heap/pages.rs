@@ -2,6 +2,8 @@
 //!
 //! The atomics here only settle who owns a page. The heap's fences order what is in it.
 
+use core::num::NonZero;
+
 use super::Heap;
 use crate::arch::{Gpu, LaneMask, Target, take_turns};
 use crate::sync::wait_with_backoff;
@@ -54,9 +56,8 @@ impl Heap {
             } else {
                 0
             };
-            let first = [spread, room]
-                .into_iter()
-                .find(|&starts| starts != 0)?
+            let first = NonZero::new(spread)
+                .or(NonZero::new(room))?
                 .trailing_zeros();
             let wanted = low_bits(count) << first;
             used = word.set_bits(wanted);

@@ -1,5 +1,6 @@
 //! Who am I, in the one-dimensional launches that OpenMP makes: lane, warp, thread and team.
 
+pub(crate) mod copies;
 pub(crate) mod storage;
 
 use crate::arch::{Axis, Gpu, LaneMask, MAX_THREADS, Target};

@@ -3,6 +3,7 @@
 use core::ffi::c_void;
 
 use crate::debug::stop;
+use crate::state::team::Region;
 
 type Argument = *mut c_void;
 
@@ -13,33 +14,33 @@ macro_rules! argument_type {
 }
 
 macro_rules! call_with {
-    ($body:ident, $thread:ident $(, $index:expr)*) => {{
-        type Function = unsafe extern "C" fn(*mut u32, *mut u32 $(, argument_type!($index))*);
-        let (mut thread, mut zero) = ($thread, 0);
+    ($body:ident, $region:ident $(, $index:expr)*) => {{
+        type Function = unsafe extern "C" fn(*mut Region, *mut u32 $(, argument_type!($index))*);
+        let (mut region, mut zero) = ($region, 0);
         // SAFETY: `Body::new` vouches for the signature. On both GPU targets the caller owns the
         // arguments' storage, so a body ignores any past its own.
         unsafe {
             let function = core::mem::transmute::<*const c_void, Function>($body.function);
-            function(&raw mut thread, &raw mut zero $(, $body.argument($index))*)
+            function(&raw mut region, &raw mut zero $(, $body.argument($index))*)
         }
     }};
 }
 
 /// Makes the call and returns, if the count is one of those listed, which start at 0.
 macro_rules! call_exactly {
-    ($body:ident, $thread:ident, [$($before:literal)*]) => {};
-    ($body:ident, $thread:ident, [$($before:literal)*] $count:literal $($rest:literal)*) => {
+    ($body:ident, $region:ident, [$($before:literal)*]) => {};
+    ($body:ident, $region:ident, [$($before:literal)*] $count:literal $($rest:literal)*) => {
         if let $count = $body.arguments.len() {
-            return call_with!($body, $thread $(, $before)*);
+            return call_with!($body, $region $(, $before)*);
         }
-        call_exactly!($body, $thread, [$($before)* $count] $($rest)*);
+        call_exactly!($body, $region, [$($before)* $count] $($rest)*);
     };
 }
 
 /// Makes the call with 16 arguments for each row.
 macro_rules! call_padded {
-    ($body:ident, $thread:ident, $($row:literal)*) => {
-        call_with!($body, $thread $(,
+    ($body:ident, $region:ident, $($row:literal)*) => {
+        call_with!($body, $region $(,
             $row, $row + 1, $row + 2, $row + 3, $row + 4, $row + 5, $row + 6, $row + 7,
             $row + 8, $row + 9, $row + 10, $row + 11, $row + 12, $row + 13, $row + 14, $row + 15
         )*)
@@ -77,21 +78,21 @@ impl<'a> Body<'a> {
 
     /// The count is a constant where this is inlined, so one call remains, and it is direct.
     #[inline(always)]
-    pub fn call(self, thread: u32) {
-        call_exactly!(self, thread, []
+    pub fn call(self, region: Region) {
+        call_exactly!(self, region, []
             0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32);
         match self.arguments.len() {
-            ..=64 => call_padded!(self, thread, 0 16 32 48),
-            _ => self.call_with_many(thread),
+            ..=64 => call_padded!(self, region, 0 16 32 48),
+            _ => self.call_with_many(region),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn call_with_many(self, thread: u32) {
+    fn call_with_many(self, region: Region) {
         match self.arguments.len() {
             ..=256 => {
-                call_padded!(self, thread, 0 16 32 48 64 80 96 112 128 144 160 176 192 208 224 240)
+                call_padded!(self, region, 0 16 32 48 64 80 96 112 128 144 160 176 192 208 224 240)
             }
             count => stop!(
                 "a parallel region shares %lu variables, and the limit is 256; put some in a struct",

@@ -3,23 +3,18 @@
 use super::workers;
 use crate::arch::{Gpu, Target};
 use crate::environment::{KernelEnvironment, LaunchEnvironment};
-use crate::mapping::{self, storage};
-use crate::state::{slab, stack, team};
-use crate::sync::{barrier, lock};
+use crate::mapping::copies;
+use crate::state::{frame, slab, stack, team};
+use crate::sync::lock;
 use crate::{reduction, tasking, workshare};
-
-/// A generic kernel's body may call anything, and so may a region that could nest.
-fn stays_in_file(kernel: &KernelEnvironment) -> bool {
-    kernel.mode.is_spmd() && kernel.may_nest == 0
-}
 
 /// Sets up the team. One thread calls it, and a barrier follows before another reads anything.
 /// The optimiser drops each store whose variable the kernel never reads.
 #[inline(always)]
 pub fn start(kernel: &KernelEnvironment, launch: *mut LaunchEnvironment) {
-    storage::choose_copy(stays_in_file(kernel));
-    team::start(kernel.mode);
-    barrier::reset();
+    copies::mark_running();
+    team::start(kernel);
+    frame::reset();
     lock::reset();
     slab::reset();
     workshare::doacross::reset();
@@ -29,33 +24,21 @@ pub fn start(kernel: &KernelEnvironment, launch: *mut LaunchEnvironment) {
     }
 }
 
-/// # Safety
-/// [`start`] was called for `kernel`, before a barrier.
-#[inline(always)]
-pub unsafe fn assume_started(kernel: &KernelEnvironment) {
-    // SAFETY: `start` wrote these.
-    unsafe {
-        storage::assume_copy(stays_in_file(kernel));
-        team::assume_started(kernel.mode);
-        reduction::grid::assume_started(kernel);
-    }
-}
-
 /// Called by the threads that ran the kernel's body.
 #[inline(always)]
 pub fn end() {
     tasking::end_implicit_task();
-    if team::mode().is_spmd() {
-        // The other threads have finished with the team's state before thread 0 gives it up.
-        Target::aligned_barrier();
-        if mapping::thread() != 0 {
-            return;
-        }
-    } else {
+    if !team::is_spmd() {
         workers::dismiss();
     }
+    // All threads run the same code outside regions, so they agree on this.
     if slab::any() {
-        slab::release_all();
+        if team::is_spmd() {
+            // The other threads have finished with their shares before these are freed.
+            Target::aligned_barrier();
+        }
+        if team::is_main_thread() {
+            slab::release_all();
+        }
     }
-    storage::abandon_copy();
 }

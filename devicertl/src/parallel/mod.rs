@@ -7,11 +7,12 @@ pub mod workers;
 
 pub use invoke::Body;
 
-use crate::state::team;
+use crate::state::team::Region;
 use crate::tasking;
 
 /// OpenMP's barrier: the region's threads arrive, and their tasks complete.
-pub fn barrier() {
+#[inline(always)]
+pub fn barrier(region: Region) {
     tasking::wait_for_children();
-    team::barrier();
+    region.barrier();
 }

@@ -4,9 +4,10 @@ use super::Body;
 use super::workers::{self, Wrapper};
 use crate::arch::{Gpu, Target};
 use crate::debug::stop;
-use crate::mapping;
+use crate::mapping::{self, copies};
 use crate::state::icv::Icvs;
-use crate::state::{frame, team};
+use crate::state::team::{self, Region};
+use crate::state::{frame, slab};
 use crate::{tasking, workshare};
 
 /// The threads that an outermost region gets, or [`team::ALL`].
@@ -22,7 +23,7 @@ fn limit(requested: Option<u32>) -> u32 {
 
 /// Stops the kernel if a region that is about to start cannot have the threads that it asks for.
 pub fn insist_on(requested: Option<u32>) {
-    let available = if team::is_in_region() {
+    let available = if team::level() > 0 {
         1
     } else {
         team::capacity()
@@ -36,19 +37,21 @@ pub fn insist_on(requested: Option<u32>) {
     }
 }
 
-/// Called by one thread, while the others wait or have not begun.
+/// Called by one thread, before a barrier. No thread reads these outside a region.
 #[inline(always)]
-fn open(limit: u32) {
+fn prepare(limit: u32) {
     frame::bequeath();
-    team::open_region(limit);
+    team::limit_region(limit);
     workshare::dispatch::reset();
 }
 
-/// Called by each thread of the outermost region, before its body.
+/// Called by each thread as it enters the outermost region. Returns whether it takes part.
 #[inline(always)]
-pub fn join() {
-    team::join_region();
+pub fn join(is_limited: bool) -> bool {
+    team::enter_region(is_limited);
     workshare::dispatch::join();
+    let seat = team::outermost_seat();
+    !is_limited || seat.index < seat.count
 }
 
 /// Runs `body` as a parallel region. It is called from one place, so it is inlined once.
@@ -57,53 +60,45 @@ pub fn join() {
 /// In a generic kernel, `wrapper` runs `body` on the shared arguments.
 #[inline(always)]
 pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) {
-    let is_nested = team::is_in_region();
-    let is_spmd = team::mode().is_spmd();
+    let is_nested = (team::may_nest() || slab::any()) && team::level() > 0;
+    let is_spmd = team::is_spmd();
+    let (mut region, mut takes_part) = (Region::CURRENT, true);
     if is_nested {
         team::nest();
     } else if is_spmd {
         let limit = limit(requested);
-        // Every thread has read that no region is open before thread 0 opens one.
-        Target::aligned_barrier();
         if mapping::thread() == 0 {
-            open(limit);
+            prepare(limit);
         }
-        // The region is open before any thread runs it.
+        // The region is prepared before any thread runs it.
         Target::aligned_barrier();
-        // SAFETY: thread 0 has just opened it.
-        unsafe { team::assume_open(limit) };
-        join();
+        takes_part = join(limit != team::ALL);
+        if limit == team::ALL {
+            region = Region::WHOLE_BLOCK;
+        }
     } else {
         let limit = limit(requested);
+        let has_workers = team::generic_workers() > 0 && copies::file_has_kernel();
         // flang gives no wrapper, and leaves what its regions share on the main thread's stack.
-        if let Some(wrapper) = wrapper.filter(|_| limit != 1 && team::generic_workers() > 0) {
-            open(limit);
-            workers::run(wrapper, body.arguments());
-            return team::close_region();
+        if let Some(wrapper) = wrapper.filter(|_| limit != 1 && has_workers) {
+            prepare(limit);
+            return workers::run(wrapper, limit != team::ALL, body.arguments());
         }
-        open(1);
-        join();
+        prepare(1);
+        join(true);
     }
 
-    let seat = team::seat();
-    if team::region_fills_block() || seat.index < seat.count {
-        body.call(seat.index);
+    if takes_part {
+        body.call(region);
         tasking::end_implicit_task();
     }
 
     if is_nested {
-        team::unnest();
-    } else if is_spmd {
+        return team::unnest();
+    }
+    team::enter_body();
+    if is_spmd {
         // OpenMP's barrier at the end of the region.
         Target::aligned_barrier();
-        if mapping::thread() == 0 {
-            team::close_region();
-        }
-        // The region is closed before any thread goes on.
-        Target::aligned_barrier();
-        // SAFETY: thread 0 has just closed it.
-        unsafe { team::assume_closed() };
-    } else {
-        team::close_region();
     }
 }

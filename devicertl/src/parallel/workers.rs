@@ -8,7 +8,6 @@ use super::region;
 use crate::arch::{Gpu, Target};
 use crate::heap;
 use crate::mapping::storage::team_cell;
-use crate::state::team;
 
 /// Fetches the shared arguments and runs a region's body, given 0 and the thread's number.
 /// openmp-opt may pass a token in its place, which only its own loop knows how to run.
@@ -20,6 +19,7 @@ team_cell! {
     /// The region to run, or null when the kernel ends.
     work: Wrapper
 }
+team_cell!(work_is_limited: u32);
 team_cell!(arguments: *mut *mut c_void);
 team_cell!(inline_arguments: [*mut c_void; INLINE_ARGUMENTS]);
 
@@ -48,13 +48,14 @@ pub fn end_sharing(room: *mut *mut c_void) {
 
 /// Has the workers run the open region, and waits for them.
 #[inline(always)]
-pub fn run(wrapper: Wrapper, shared: &[*mut c_void]) {
+pub fn run(wrapper: Wrapper, is_limited: bool, shared: &[*mut c_void]) {
     let room = begin_sharing(shared.len());
     for (index, &argument) in shared.iter().enumerate() {
         // SAFETY: there is room for them all.
         unsafe { room.add(index).write(argument) }
     }
     work().set(wrapper);
+    work_is_limited().set(is_limited.into());
     // Hands the region to the workers.
     Target::barrier();
     // Takes their results back: OpenMP's barrier at the end of the region.
@@ -74,12 +75,8 @@ pub fn dismiss() {
 #[inline(always)]
 pub fn next_region() -> (Wrapper, bool) {
     let wrapper = work().get();
-    let takes_part = !wrapper.is_null() && {
-        let seat = team::outermost_seat();
-        seat.index < seat.count
-    };
-    if takes_part {
-        region::join();
-    }
-    (wrapper, takes_part)
+    (
+        wrapper,
+        !wrapper.is_null() && region::join(work_is_limited().get() != 0),
+    )
 }

@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 use super::step::Step;
 use super::tree::{self, Operand};
 use crate::mapping::Seat;
-use crate::state::team;
+use crate::state::team::Region;
 
 /// The addresses of one thread's variables.
 pub type List = *mut *mut c_void;
@@ -39,16 +39,13 @@ impl Variables {
     /// Combines the values of the current region's threads. Returns whether this thread has the result.
     #[inline(always)]
     pub fn reduce_in_region(mut self) -> bool {
-        if !team::is_in_shared_region() {
-            return true;
-        }
-        let threads = team::outermost_seat();
+        let threads = Region::CURRENT.seat();
         if threads.count > 1 {
             tree::in_team(
                 &mut self,
                 threads,
                 threads.count,
-                team::region_fills_block(),
+                Region::CURRENT.fills_block(),
             );
         }
         threads.index == 0

@@ -26,20 +26,13 @@ team_cell! {
 team_cell!(record_bytes: u32);
 team_cell! {
     /// From the main thread to the rest, across a barrier: the records, if this team is the last.
-    scratch verdict: *mut c_void
+    verdict: *mut c_void
 }
 
 /// Called by the main thread, before the kernel's first barrier.
 pub fn start(kernel: &KernelEnvironment, environment: *mut LaunchEnvironment) {
     launch().set(environment);
     record_bytes().set(kernel.reduction_record_bytes);
-}
-
-/// # Safety
-/// [`start`] was called for `kernel`, before a barrier.
-pub unsafe fn assume_started(kernel: &KernelEnvironment) {
-    // SAFETY: `start` wrote it.
-    unsafe { record_bytes().assume(kernel.reduction_record_bytes) }
 }
 
 /// A grid reduction.
@@ -99,15 +92,14 @@ impl Grid {
         if record_bytes().get() == 0 || self.capacity == 0 {
             stop!("the compiler reserved no buffer for this reduction over teams");
         }
-        let mode = team::mode();
-        if mode.is_spmd() && !mode.was_generic() {
+        if team::is_spmd() && !team::was_generic() {
             return self.with_all_threads();
         }
         let has_result = team::is_main_thread() && self.with_main_thread();
         // openmp-opt has every thread run what follows, in step, and guards its stores. Variables
         // on the stack are flang's, which guards nothing.
         // SAFETY: a list has at least one variable.
-        if mode.is_spmd() && !Target::is_private(unsafe { self.variables.list.read() }) {
+        if team::is_spmd() && !Target::is_private(unsafe { self.variables.list.read() }) {
             return !announce(|| {
                 if has_result {
                     core::ptr::dangling_mut()

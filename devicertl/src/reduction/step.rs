@@ -17,7 +17,7 @@ pub const SLOTS: u32 = 32;
 
 team_cell! {
     /// Written, then read, each before a barrier of the gather.
-    scratch gathered: [MaybeUninit<u64>; SLOTS as usize]
+    gathered: [MaybeUninit<u64>; SLOTS as usize]
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -100,7 +100,7 @@ impl Step {
                     if whole_block {
                         Target::aligned_barrier()
                     } else {
-                        team::barrier()
+                        team::part_of_block_barrier()
                     }
                 };
                 let place = |slot| gathered().at(slot).address().cast::<MaybeUninit<P>>();

@@ -8,6 +8,7 @@ use core::ptr::null_mut;
 use super::icv::Icvs;
 use super::{slab, team};
 use crate::heap;
+use crate::mapping::copies;
 use crate::mapping::storage::team_cell;
 
 /// Only the thread that runs the task writes it.
@@ -46,6 +47,11 @@ team_cell! {
     opener: *mut Frame
 }
 
+/// Called by one thread, before the kernel's first barrier.
+pub fn reset() {
+    opener().set(null_mut());
+}
+
 fn innermost() -> Option<&'static Frame> {
     // SAFETY: the share is this thread's, and a frame lives until it is left.
     slab::existing().and_then(|share| unsafe { (*share).frame.as_ref() })
@@ -54,16 +60,18 @@ fn innermost() -> Option<&'static Frame> {
 /// Lets the threads of the region that this one is about to open inherit from it.
 #[inline(always)]
 pub fn bequeath() {
-    opener().set(innermost().map_or(null_mut(), |frame| (&raw const *frame).cast_mut()));
+    if slab::any() {
+        opener().set(innermost().map_or(null_mut(), |frame| (&raw const *frame).cast_mut()));
+    }
 }
 
 /// The nearest frame of this task or of an ancestor.
 pub fn nearest() -> Option<&'static Frame> {
-    if !slab::any() {
+    if !(slab::any() && copies::is_set_up()) {
         return None;
     }
     // SAFETY: the opener's frame outlives the region, and was written before its first barrier.
-    innermost().or_else(|| team::is_in_region().then(|| unsafe { opener().get().as_ref() })?)
+    innermost().or_else(|| (team::level() > 0).then(|| unsafe { opener().get().as_ref() })?)
 }
 
 /// The current task's frame, if it has one.
@@ -73,9 +81,16 @@ pub fn current() -> Option<&'static Frame> {
 }
 
 /// The current task's frame, made if need be.
+#[inline(always)]
+pub fn obtain() -> &'static Frame {
+    slab::expect();
+    obtain_again()
+}
+
+/// The same, for a thread that has had a frame or made a task before.
 #[cold]
 #[inline(never)]
-pub fn obtain() -> &'static Frame {
+pub fn obtain_again() -> &'static Frame {
     current().unwrap_or_else(|| {
         let frame = heap::allocate_or_stop(size_of::<Frame>()).cast::<Frame>();
         // SAFETY: the block is new, and lives until `end_implicit_task`.
@@ -119,6 +134,9 @@ impl Frame {
     /// Makes this the current frame. It must live until [`leave`](Self::leave).
     #[inline(never)]
     pub fn enter(&self) {
+        if !copies::is_set_up() {
+            super::not_set_up();
+        }
         let share = slab::obtain().unwrap_or_else(|| heap::exhausted(slab::bytes()));
         // SAFETY: the share is this thread's.
         let innermost = unsafe { &mut (*share).frame };

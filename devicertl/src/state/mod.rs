@@ -5,3 +5,11 @@ pub mod icv;
 pub mod slab;
 pub mod stack;
 pub mod team;
+
+/// Stops a kernel that needs state which it did not set up.
+pub fn not_set_up() -> ! {
+    crate::debug::stop!(
+        "tasks, dynamic and ordered loops, nest locks and ICV setters need the state of their \
+         kernel: it is bare, or was compiled from another file without -foffload-lto"
+    )
+}

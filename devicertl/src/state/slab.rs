@@ -8,7 +8,7 @@ use super::frame::Frame;
 use crate::arch::{Gpu, LaneMask, MAX_THREADS, MIN_WARP_WIDTH, Scope, Target, Team};
 use crate::heap::{self, Heap};
 use crate::mapping::storage::team_cell;
-use crate::mapping::{Seat, warp_width};
+use crate::mapping::{Seat, copies, warp_width};
 use crate::sync::{Atomic, wait_nearby};
 
 pub const STACK_BYTES: usize = 144;
@@ -36,8 +36,15 @@ team_cell! {
     claimed_slabs: Atomic<u32, Team>
 }
 
+team_cell! {
+    /// Whether a thread has called an entry point that may make a slab. Only those set it, so in a
+    /// file that has none it is plainly zero, and all that it guards is dropped.
+    slabs_expected: Atomic<u32, Team>
+}
+
 /// Called by one thread, before the kernel's first barrier.
 pub fn reset() {
+    slabs_expected().set(Atomic::new(0));
     ready_slabs().set(Atomic::new(0));
     claimed_slabs().set(Atomic::new(0));
 }
@@ -53,12 +60,18 @@ fn has_own_bit(warps: &Atomic<u32, Team>) -> bool {
 /// Whether some thread may have a share. It is certain for the caller's own.
 #[inline(always)]
 pub fn any() -> bool {
-    ready_slabs().shared().load() != 0
+    copies::file_has_kernel() && slabs_expected().shared().load() != 0
+}
+
+/// Called before this thread first obtains its share. It orders nothing.
+#[inline(always)]
+pub fn expect() {
+    slabs_expected().shared().store(1);
 }
 
 /// This thread's share, if its warp has a slab.
 pub fn existing() -> Option<*mut Share> {
-    has_own_bit(ready_slabs().shared()).then(|| {
+    (copies::is_set_up() && has_own_bit(ready_slabs().shared())).then(|| {
         // Takes in the slab's name and first contents, which another lane may have written.
         Team::acquire();
         let lane = Seat::in_block().lane().index as usize;
@@ -68,7 +81,7 @@ pub fn existing() -> Option<*mut Share> {
     })
 }
 
-/// This thread's share, unless the heap has no room for a slab.
+/// This thread's share, unless the heap has no room for a slab. This copy must be set up.
 pub fn obtain() -> Option<*mut Share> {
     existing().or_else(|| {
         create();
@@ -117,6 +130,7 @@ fn create() {
 #[cold]
 #[inline(never)]
 pub fn release_all() {
+    copies::mark_ended();
     let (heap, ready) = (
         Heap::program(),
         LaneMask(ready_slabs().shared().load().into()),

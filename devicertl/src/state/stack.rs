@@ -8,6 +8,7 @@ use core::mem::MaybeUninit;
 use super::{slab, team};
 use crate::debug::check;
 use crate::heap;
+use crate::mapping::copies;
 use crate::mapping::storage::team_cell;
 
 const ALIGNMENT: usize = 16;
@@ -40,7 +41,10 @@ fn padded(bytes: usize) -> usize {
 
 impl Stack {
     fn own(share: impl FnOnce() -> Option<*mut slab::Share>) -> Option<Self> {
-        if !team::mode().is_spmd() && team::is_main_thread() {
+        if !copies::is_set_up() {
+            return None;
+        }
+        if !team::is_spmd() && team::is_main_thread() {
             let (base, used) = (main_stack().address().cast(), main_stack_used().address());
             return Some(Self {
                 base,
@@ -92,7 +96,11 @@ impl Stack {
 }
 
 pub fn push(bytes: usize) -> *mut u8 {
-    Stack::own(|| (bytes <= slab::STACK_BYTES).then(slab::obtain)?)
+    let share = || {
+        slab::expect();
+        slab::obtain()
+    };
+    Stack::own(|| (bytes <= slab::STACK_BYTES).then(share)?)
         .and_then(|stack| stack.push(bytes))
         .unwrap_or_else(|| heap::allocate_or_stop(bytes))
 }

@@ -1,93 +1,108 @@
 //! The shape of the team, and where each thread is in its nest of parallel regions.
 //!
-//! Only the outermost region has more than one thread. One thread writes the team's variables,
-//! between two barriers; `assume` then lets the optimiser fold them out of the kernel.
+//! Only the outermost region has more than one thread. What holds for a whole kernel is written
+//! once, at its start. What changes is kept for each thread, so it needs no barrier and the
+//! optimiser can pass it straight from the write to the reads.
 
 use crate::arch::{Gpu, MAX_THREADS, Target};
 use crate::debug::stop;
-use crate::environment::Mode;
-use crate::mapping::storage::team_cell;
+use crate::environment::KernelEnvironment;
+use crate::mapping::copies::mirrored_cell;
 use crate::mapping::{self, Seat, warp_width};
-use crate::sync::barrier;
+use crate::sync::barrier::{self, Arrivals};
 
-team_cell!(kernel_mode: Mode);
-team_cell! {
-    /// 0 or 1. openmp-opt understands assumptions about an integer, but not about a `bool`.
-    open_regions: u32
-}
-team_cell! {
-    /// The open region's threads, or [`ALL`].
+// These are apart so that one folds in a file whose kernels differ only in another.
+mirrored_cell!(kernel_is_spmd: u32);
+mirrored_cell!(kernel_was_generic: u32);
+mirrored_cell!(kernel_may_nest: u32);
+mirrored_cell! {
+    /// The outermost region's threads, if it has fewer than it could. Written before it starts.
     region_limit: u32
 }
-team_cell! {
-    /// For each thread of the open region, and written by it: the regions it has nested inside.
-    depths: [u8; MAX_THREADS as usize]
+mirrored_cell! {
+    /// For each thread: the regions around it, and [`LIMITED`].
+    positions: [u8; MAX_THREADS as usize]
 }
+mirrored_cell!(arrivals: Arrivals);
 
-/// As many threads as there are. It is a constant so that the usual case folds.
+/// In a position: the outermost region has a limit.
+const LIMITED: u8 = 0x80;
+
+/// As a limit: as many threads as there are.
 pub const ALL: u32 = 0;
 
-pub fn start(mode: Mode) {
-    kernel_mode().set(mode);
-    close_region();
+#[inline(always)]
+pub fn start(kernel: &KernelEnvironment) {
+    let (mode, may_leave_file) = (kernel.mode, !kernel.mode.is_spmd() || kernel.may_nest != 0);
+    kernel_is_spmd().write(may_leave_file, |cell| cell.set(mode.is_spmd().into()));
+    kernel_was_generic().write(may_leave_file, |cell| cell.set(mode.was_generic().into()));
+    kernel_may_nest().write(may_leave_file, |cell| cell.set(kernel.may_nest.into()));
+    arrivals().write(may_leave_file, |cell| cell.set(Arrivals::none()));
 }
 
-/// # Safety
-/// [`start`] was called with `mode`, before a barrier.
-pub unsafe fn assume_started(mode: Mode) {
-    // SAFETY: `start` wrote these.
-    unsafe {
-        kernel_mode().assume(mode);
-        assume_closed();
+/// A generic kernel's body may call anything, and so may a region that could nest.
+#[inline(always)]
+fn may_leave_file() -> bool {
+    !is_spmd() || may_nest()
+}
+
+pub fn is_spmd() -> bool {
+    kernel_is_spmd().cell().get() != 0
+}
+
+/// Whether the kernel's body was compiled for one thread, so that all may share its variables.
+pub fn was_generic() -> bool {
+    kernel_was_generic().cell().get() != 0
+}
+
+/// False if openmp-opt saw that no region leads to another, other than through a task.
+pub fn may_nest() -> bool {
+    kernel_may_nest().cell().get() != 0
+}
+
+fn position() -> u8 {
+    positions().cell().at(mapping::thread()).get()
+}
+
+#[inline(always)]
+fn set_position(position: u8) {
+    positions().write(may_leave_file(), |cell| {
+        cell.at(mapping::thread()).set(position)
+    });
+}
+
+/// Called by one thread, before a barrier, for a region that is about to start.
+#[inline(always)]
+pub fn limit_region(limit: u32) {
+    if limit != ALL {
+        region_limit().write(may_leave_file(), |cell| cell.set(limit));
     }
 }
 
-pub fn open_region(limit: u32) {
-    open_regions().set(1);
-    region_limit().set(limit);
+/// Called by each thread as it enters the outermost region.
+#[inline(always)]
+pub fn enter_region(is_limited: bool) {
+    set_position(if is_limited { LIMITED | 1 } else { 1 });
 }
 
-/// # Safety
-/// [`open_region`] was called with `limit`, before a barrier.
-pub unsafe fn assume_open(limit: u32) {
-    // SAFETY: `open_region` wrote these.
-    unsafe {
-        open_regions().assume(1);
-        region_limit().assume(limit);
-    }
-}
-
-pub fn close_region() {
-    open_regions().set(0);
-}
-
-/// # Safety
-/// [`close_region`] was called, before a barrier.
-pub unsafe fn assume_closed() {
-    // SAFETY: `close_region` wrote it.
-    unsafe { open_regions().assume(0) }
-}
-
-/// Called by each thread of the outermost region as it starts.
-pub fn join_region() {
-    depths().at(mapping::thread()).set(0);
+/// Called by each thread as it starts the kernel's body, and as it returns there from a region.
+#[inline(always)]
+pub fn enter_body() {
+    set_position(0);
 }
 
 pub fn nest() {
-    let depth = depths().at(mapping::thread());
-    match depth.get().checked_add(1) {
-        Some(deeper) => depth.set(deeper),
-        None => stop!("parallel regions are nested more than 256 deep, which is the limit"),
+    if level() == (!LIMITED).into() {
+        stop!(
+            "parallel regions are nested more than %lu deep, which is the limit",
+            !LIMITED
+        );
     }
+    set_position(position() + 1);
 }
 
 pub fn unnest() {
-    let depth = depths().at(mapping::thread());
-    depth.set(depth.get().wrapping_sub(1));
-}
-
-pub fn mode() -> Mode {
-    kernel_mode().get()
+    set_position(position() - 1);
 }
 
 /// The thread that runs a generic kernel's body: the first of the last warp, which has no workers.
@@ -102,63 +117,39 @@ pub fn generic_workers() -> u32 {
 
 /// Whether this thread acts for the team outside parallel regions.
 pub fn is_main_thread() -> bool {
-    mapping::thread()
-        == if mode().is_spmd() {
-            0
-        } else {
-            generic_main_thread()
-        }
+    mapping::thread() == if is_spmd() { 0 } else { generic_main_thread() }
 }
 
 /// The most threads that a region can have.
 pub fn capacity() -> u32 {
-    if mode().is_spmd() {
+    if is_spmd() {
         mapping::threads()
     } else {
         generic_workers().max(1)
     }
 }
 
-pub fn is_in_region() -> bool {
-    open_regions().get() != 0
-}
-
 /// The parallel regions around this thread, of any size.
 pub fn level() -> u32 {
-    if is_in_region() {
-        1 + u32::from(depths().at(mapping::thread()).get())
-    } else {
-        0
-    }
+    (position() & !LIMITED).into()
 }
 
-/// Whether the innermost region around this thread is the outermost one, which the team shares.
-pub fn is_in_shared_region() -> bool {
-    is_in_region() && depths().at(mapping::thread()).get() == 0
+fn is_limited() -> bool {
+    position() & LIMITED != 0
 }
 
-/// This thread in the open outermost region. The index is past the count if it takes no part.
+/// This thread in the outermost region. The index is past the count if it takes no part.
 pub fn outermost_seat() -> Seat {
-    match region_limit().get() {
-        ALL => Seat {
-            index: mapping::thread(),
-            count: capacity(),
-        },
-        // The main thread runs such a region itself.
-        1 if !mode().is_spmd() => Seat::ALONE,
-        count => Seat {
-            index: mapping::thread(),
-            count,
-        },
-    }
-}
-
-/// This thread in its innermost region.
-pub fn seat() -> Seat {
-    if is_in_shared_region() {
-        outermost_seat()
+    let count = if is_limited() {
+        region_limit().cell().get()
     } else {
-        Seat::ALONE
+        capacity()
+    };
+    // A generic kernel's main thread runs a region of one itself.
+    let is_main = is_limited() && count == 1 && !is_spmd();
+    Seat {
+        index: if is_main { 0 } else { mapping::thread() },
+        count,
     }
 }
 
@@ -176,22 +167,70 @@ pub fn seat_at(level: i32) -> Option<Seat> {
 
 /// Whether some region around this thread has more than one thread.
 pub fn is_active() -> bool {
-    is_in_region() && outermost_seat().count > 1
+    level() > 0 && outermost_seat().count > 1
 }
 
-/// Whether the open outermost region has every thread that was launched.
-pub fn region_fills_block() -> bool {
-    mode().is_spmd() && region_limit().get() == ALL
+/// The innermost region around a thread.
+///
+/// Compiled code passes many entry points a "global thread id" that it had from the runtime, and
+/// never looks at it. This is that number. Where it tells the whole story, nothing is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Region(i32);
+
+impl Region {
+    /// Whichever the calling thread is in.
+    pub const CURRENT: Self = Self(0);
+    /// The outermost one, with every thread that was launched.
+    pub const WHOLE_BLOCK: Self = Self(-1);
+
+    /// Whether it is the outermost one, which the team shares.
+    #[inline(always)]
+    pub fn is_outermost(self) -> bool {
+        self == Self::WHOLE_BLOCK || level() == 1
+    }
+
+    #[inline(always)]
+    pub fn fills_block(self) -> bool {
+        self == Self::WHOLE_BLOCK || (position() == 1 && is_spmd())
+    }
+
+    /// This thread in it.
+    #[inline(always)]
+    pub fn seat(self) -> Seat {
+        match self {
+            Self::WHOLE_BLOCK => Seat::in_block(),
+            _ if self.is_outermost() => outermost_seat(),
+            _ => Seat::ALONE,
+        }
+    }
+
+    /// Waits for its threads, and orders their memory accesses.
+    #[inline(always)]
+    pub fn barrier(self) {
+        if self.fills_block() {
+            Target::aligned_barrier()
+        } else {
+            part_of_block_barrier()
+        }
+    }
+}
+
+/// The barrier of the current region, which does not fill the block.
+#[inline(never)]
+pub fn part_of_block_barrier() {
+    let threads = seat();
+    if threads.count > 1 {
+        barrier::among(threads, arrivals().cell().shared());
+    }
+}
+
+/// This thread in its innermost region.
+pub fn seat() -> Seat {
+    Region::CURRENT.seat()
 }
 
 /// Waits for the threads of the innermost region, and orders their memory accesses.
 pub fn barrier() {
-    if !is_in_shared_region() {
-        return;
-    }
-    match outermost_seat() {
-        _ if region_fills_block() => Target::aligned_barrier(),
-        Seat { count: 1, .. } => {}
-        threads => barrier::among(threads),
-    }
+    Region::CURRENT.barrier();
 }

@@ -3,34 +3,30 @@
 use super::{Atomic, wait_nearby};
 use crate::arch::{Gpu, Scope, Target, Team};
 use crate::mapping::Seat;
-use crate::mapping::storage::team_cell;
 
-team_cell! {
-    /// The warps that have arrived, below `ROUND`, and the rounds that have ended, above it.
-    arrivals: Atomic<u32, Team>
-}
+/// The warps that have arrived, below `ROUND`, and the rounds that have ended, above it.
+pub struct Arrivals(Atomic<u32, Team>);
 const ROUND: u32 = 1 << 16;
 
-/// Called by one thread, before the kernel's first barrier.
-pub fn reset() {
-    arrivals().set(Atomic::new(0));
+impl Arrivals {
+    pub fn none() -> Self {
+        Self(Atomic::new(0))
+    }
 }
 
 /// Waits for threads `0..threads.count`, and orders their memory accesses.
-pub fn among(threads: Seat) {
+pub fn among(threads: Seat, arrivals: &Arrivals) {
     if !Target::counted_barrier(threads.count) {
-        in_software(threads.index, threads.count);
+        in_software(threads, arrivals);
     }
 }
 
 #[inline(never)]
-fn in_software(index: u32, count: u32) {
-    let threads = Seat { index, count };
+fn in_software(threads: Seat, Arrivals(arrivals): &Arrivals) {
     let warps = threads.warp().count;
     // Lane 0 speaks for its warp, so the other lanes' accesses come before its own.
     Target::sync_lanes(threads.lanes());
     if warps > 1 && threads.lane().index == 0 {
-        let arrivals = arrivals().shared();
         // Publishes this warp's accesses with its arrival.
         Team::release();
         let before = arrivals.add(1);

@@ -127,6 +127,7 @@ mod tests {
     #[test]
     fn holders_exclude_each_other_through_a_queue_or_past_it() {
         const LOCKS: usize = 9;
+        crate::mapping::copies::mark_running();
         reset();
         let words = [const { AtomicU32::new(0) }; LOCKS];
         let counts = [const { AtomicU32::new(0) }; LOCKS];

@@ -3,6 +3,7 @@
 
 use super::Atomic;
 use crate::arch::{Gpu, Scope, Target, Team};
+use crate::mapping::copies;
 use crate::mapping::storage::team_cell;
 
 /// Locks that one team can queue for at once. The threads of any more ask the device directly.
@@ -40,14 +41,14 @@ fn members(word: u64) -> u64 {
 }
 
 impl Queue {
-    fn for_lock(lock: usize) -> (&'static Self, u64) {
+    fn for_lock(lock: usize) -> Option<(&'static Self, u64)> {
         let index = (lock >> 3 ^ lock >> 5) as u32;
-        (queues().at(index).shared(), (lock as u64) << MEMBER_BITS)
+        copies::is_set_up().then(|| (queues().at(index).shared(), (lock as u64) << MEMBER_BITS))
     }
 
     /// Joins the queue for `lock`, unless another lock is using it.
     pub fn join(lock: usize) -> Option<&'static Self> {
-        let (queue, key) = Self::for_lock(lock);
+        let (queue, key) = Self::for_lock(lock)?;
         let joined = queue.key_and_members.update(|word| match members(word) {
             0 => Some(key + 1),
             count => (word - count == key).then_some(word + 1),
@@ -57,7 +58,7 @@ impl Queue {
 
     /// The queue through which the caller holds `lock`, if it came through one.
     pub fn holding(lock: usize) -> Option<&'static Self> {
-        let (queue, key) = Self::for_lock(lock);
+        let (queue, key) = Self::for_lock(lock)?;
         let word = queue.key_and_members.load();
         let ours = members(word) > 0 && word - members(word) == key;
         // Reads the streak after the key, or it could be that of the queue's previous lock.

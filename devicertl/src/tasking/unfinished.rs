@@ -36,7 +36,7 @@ fn children() -> impl Iterator<Item = &'static Task> {
 }
 
 fn append(first: *mut Task) {
-    let parent = frame::obtain();
+    let parent = frame::obtain_again();
     children()
         .last()
         .map_or(head(parent), |last| &last.next)

@@ -22,7 +22,7 @@ const CLEARED_BYTES: usize = 4096;
 
 team_cell! {
     /// Written before the first barrier, and read before the second.
-    scratch source: List
+    source: List
 }
 
 /// The mirrors in use. They are large, so a full grid takes turns. It orders nothing.

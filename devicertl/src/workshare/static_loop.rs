@@ -46,8 +46,8 @@ pub fn narrow<U: Count>(
 #[inline(always)]
 pub fn distribute<U: Count>(bounds: &mut Bounds<U>, step: U, signed: bool, schedule: Schedule) {
     let place = narrow(bounds, step, signed, schedule, Seat::in_grid());
-    let (mode, threads) = (team::mode(), Seat::in_block());
-    if mode.is_spmd() && !mode.was_generic() {
+    let threads = Seat::in_block();
+    if team::is_spmd() && !team::was_generic() {
         let owner = place.map(|place| place.divide(count(threads.count)).1);
         *bounds.has_last = (owner == Some(count(threads.index))).into();
     }

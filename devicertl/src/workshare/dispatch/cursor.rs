@@ -6,7 +6,7 @@ use super::slot::Slot;
 use crate::arch::{Gpu, Scope, Target, Team};
 use crate::mapping::Seat;
 use crate::state::frame::{self, Cursor};
-use crate::state::team;
+use crate::state::team::Region;
 use crate::sync::wait_nearby;
 use crate::workshare::deal;
 use crate::workshare::range::{Count, Range};
@@ -75,7 +75,7 @@ pub fn next<U: Count>(slot: Option<Slot>) -> Next<U> {
 #[cold]
 #[inline(never)]
 fn advance(slot: Option<Slot>) -> &'static frame::Frame {
-    let frame = frame::obtain();
+    let frame = frame::obtain_again();
     let mut cursor = frame.cursor.get();
     let ordered = slot.filter(|slot| slot.is_ordered());
     if cursor.running {
@@ -89,13 +89,13 @@ fn advance(slot: Option<Slot>) -> &'static frame::Frame {
     }
     if cursor.held.is_none() {
         cursor.held = match slot.filter(|slot| !slot.has_fixed_shares()) {
-            Some(slot) => slot.take(),
+            Some(slot) => slot.take(Region::CURRENT),
             None => cursor.take(),
         };
     }
     cursor.running = match (cursor.held, ordered) {
         (None, _) => {
-            slot.inspect(|slot| slot.leave());
+            slot.inspect(|slot| slot.leave(Region::CURRENT));
             false
         }
         // A lane that waited would stop the one it waits for. It goes round the user's loop instead.
@@ -111,7 +111,7 @@ fn advance(slot: Option<Slot>) -> &'static frame::Frame {
 
 /// Waits until every earlier iteration has been through its ordered region.
 pub fn enter_ordered() {
-    if team::is_in_shared_region()
+    if Region::CURRENT.is_outermost()
         && let Some((start, _)) = frame::current().and_then(|frame| frame.cursor.get().held)
     {
         wait_for_turn(Slot::own(), start);

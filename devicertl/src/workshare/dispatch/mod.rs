@@ -14,8 +14,8 @@ use super::chunks::Chunks;
 use super::doacross;
 use super::range::{Count, Range};
 use super::schedule::{Kind, Schedule};
-use crate::mapping::Seat;
-use crate::state::team;
+use crate::mapping::{Seat, copies};
+use crate::state::team::Region;
 
 /// The answer to a thread that asks for work.
 pub enum Next<U> {
@@ -46,11 +46,14 @@ impl<U: Count> Next<U> {
 
 /// Starts a loop. `range` is `None` if it is empty.
 #[inline(always)]
-pub fn start<U: Count>(range: Option<Range<U>>, schedule: Schedule) {
-    if !team::is_in_shared_region() {
+pub fn start<U: Count>(region: Region, range: Option<Range<U>>, schedule: Schedule) {
+    if !copies::file_has_kernel() {
+        crate::state::not_set_up();
+    }
+    if !region.is_outermost() {
         return cursor::start(range.map(widen), Some((Seat::ALONE, None)));
     }
-    let threads = team::outermost_seat();
+    let threads = region.seat();
     let fixed_share = match schedule.kind {
         Kind::Blocks => Some(None),
         _ if schedule.kind == Kind::Chunks || doacross::limits_lanes() => {
@@ -80,19 +83,19 @@ pub fn start<U: Count>(range: Option<Range<U>>, schedule: Schedule) {
 }
 
 fn widen<U: Count>(range: Range<U>) -> [u64; 3] {
-    [range.first, range.step, range.last].map(Into::into)
+    [range.first.into(), range.step.into(), range.last.into()]
 }
 
 #[inline(always)]
-pub fn next<U: Count>() -> Next<U> {
-    let slot = team::is_in_shared_region().then(Slot::own);
+pub fn next<U: Count>(region: Region) -> Next<U> {
+    let slot = region.is_outermost().then(Slot::own);
     let Some(slot) = slot.filter(|slot| !slot.needs_cursor()) else {
         return cursor::next(slot);
     };
-    match slot.take() {
+    match slot.take(region) {
         Some(chunk) => Next::chunk(slot.range(), chunk),
         None => {
-            slot.leave();
+            slot.leave(region);
             Next::Finished
         }
     }

@@ -6,7 +6,7 @@
 use crate::arch::{Gpu, MAX_THREADS, Scope, Target, Team};
 use crate::mapping;
 use crate::mapping::storage::team_cell;
-use crate::state::team;
+use crate::state::team::Region;
 use crate::sync::{Atomic, wait_nearby, warp};
 use crate::workshare::chunks::Chunks;
 use crate::workshare::range::{Count, Range};
@@ -23,13 +23,22 @@ struct Progress {
     threads_left: Atomic<u32, Team>,
 }
 
+/// The fields of a [`Range`] and of its [`Chunks`].
+struct Description {
+    first: Atomic<u64, Team>,
+    step: Atomic<u64, Team>,
+    last: Atomic<u64, Team>,
+    size: Atomic<u64, Team>,
+}
+
+fn read<U: Count>(field: &Atomic<u64, Team>) -> U {
+    U::truncate(field.load())
+}
+
 // Each thread writes the same description as it enters, so none waits for another's. The variables
 // are apart so that the optimiser can see which of them a kernel only ever sets to zero.
 team_cell!(loop_progress: [Progress; SLOTS]);
-team_cell! {
-    /// The first value, the step, the last iteration and the chunks' size.
-    loop_descriptions: [[Atomic<u64, Team>; 4]; SLOTS]
-}
+team_cell!(loop_descriptions: [Description; SLOTS]);
 team_cell!(loop_guided_sizes: [Atomic<u64, Team>; SLOTS]);
 team_cell!(loop_flags: [Atomic<u32, Team>; SLOTS]);
 team_cell! {
@@ -45,7 +54,8 @@ team_cell! {
 #[inline(always)]
 pub fn reset() {
     for number in 0..SLOTS as u32 {
-        let [open_to, chunks_taken, threads_left] = [number, 0, 0].map(Atomic::new);
+        let (open_to, chunks_taken, threads_left) =
+            (Atomic::new(number), Atomic::new(0), Atomic::new(0));
         loop_progress().at(number).set(Progress {
             open_to,
             chunks_taken,
@@ -75,7 +85,7 @@ impl Slot {
         loop_progress().at(self.0.into()).shared()
     }
 
-    fn description(self) -> &'static [Atomic<u64, Team>; 4] {
+    fn description(self) -> &'static Description {
         loop_descriptions().at(self.0.into()).shared()
     }
 
@@ -101,20 +111,22 @@ impl Slot {
         wait_nearby(|| self.progress().open_to.load() == self.0.into());
         // Comes after the slot was cleared, and after every read of its last description.
         Team::acquire();
-        let [first, step, last, size, guided_size] =
-            work.map_or([U::zero(); 5], |(range, chunks)| {
-                [
-                    range.first,
-                    range.step,
-                    range.last,
-                    chunks.size,
-                    chunks.guided_size,
-                ]
-            });
-        for (place, value) in self.description().iter().zip([first, step, last, size]) {
-            place.store(value.into());
+        let Description {
+            first,
+            step,
+            last,
+            size,
+        } = self.description();
+        if let Some((range, chunks)) = work {
+            first.store(range.first.into());
+            step.store(range.step.into());
+            last.store(range.last.into());
+            size.store(chunks.size.into());
+            self.guided_size().store(chunks.guided_size.into());
+        } else {
+            size.store(0);
+            self.guided_size().store(0);
         }
-        self.guided_size().store(guided_size.into());
         self.flags()
             .store((FIXED_SHARES * u32::from(fixed_shares)) | (ORDERED * u32::from(ordered)));
     }
@@ -133,23 +145,18 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn read<U: Count>(self, field: usize) -> U {
-        U::truncate(self.description()[field].load())
-    }
-
-    #[inline(always)]
     pub fn range<U: Count>(self) -> Range<U> {
         Range {
-            first: self.read(0),
-            step: self.read(1),
-            last: self.read(2),
+            first: read(&self.description().first),
+            step: read(&self.description().step),
+            last: read(&self.description().last),
             headroom: U::zero(),
         }
     }
 
     /// The next chunk. One lane takes one for each lane that is here for the same loop.
     #[inline(always)]
-    pub fn take<U: Count>(self) -> Option<(U, U)> {
+    pub fn take<U: Count>(self, region: Region) -> Option<(U, U)> {
         let lanes = Target::active_lanes();
         let party = warp::matching(lanes, self.0.into(), SLOTS.ilog2());
         let rank = party.rank(Target::lane());
@@ -160,13 +167,10 @@ impl Slot {
         };
         // SAFETY: the party's first lane is one of `lanes`.
         let number = unsafe { warp::shuffle(lanes, first, party.lowest()) } + rank;
-        let (guided_size, threads) = (
-            U::truncate(self.guided_size().load()),
-            team::outermost_seat().count,
-        );
+        let (guided_size, threads) = (read(self.guided_size()), region.seat().count);
         Chunks {
-            last: self.read(2),
-            size: self.read(3),
+            last: read(&self.description().last),
+            size: read(&self.description().size),
             guided_size,
             threads,
         }
@@ -174,14 +178,14 @@ impl Slot {
     }
 
     #[inline(always)]
-    pub fn leave(self) {
+    pub fn leave(self, region: Region) {
         let progress = self.progress();
         loops_left()
             .at(mapping::thread())
             .set(self.0.wrapping_add(1));
         // This thread has finished with the slot before it is counted.
         Team::release();
-        if progress.threads_left.add(1) + 1 == team::outermost_seat().count {
+        if progress.threads_left.add(1) + 1 == region.seat().count {
             // Every thread has finished with it before it is cleared.
             Team::acquire();
             progress.chunks_taken.store(0);
