@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use devicertl_bitcode::{Build, Rustc, Target, runtime_files};
+use devicertl_bitcode::{Build, Rustc, Target, runtime_files, shared_target_dir};
 
 /// Each shared library that the command installs: its package, and its installed name.
 const PLUGINS: [(&str, &str); 2] = [
@@ -44,8 +44,7 @@ fn main() -> ExitCode {
 
 fn build() -> Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
-    // Beside the profiles' folders, so that they all share one build of `core` for each GPU.
-    let work = out.ancestors().nth(4).unwrap_or(&out).join("devicertl-gpu");
+    let work = shared_target_dir(&out);
     let rustc = Rustc::find()?;
     rustc.load_llvm()?;
     let mut files = Files::new();
@@ -65,7 +64,7 @@ fn build() -> Result<()> {
 
 fn libraries(rustc: &Rustc, target: &Target, work: &Path) -> Result<Files> {
     let manifest = fs::canonicalize("devicertl/Cargo.toml")?;
-    let bitcode = rustc.compile(target, &manifest, &["exports"], work)?;
+    let bitcode = rustc.compile(target, &manifest, &["exports"], &[], work)?;
     let mut files = runtime_files(target, &bitcode, Build::Release)?;
     let debug = runtime_files(target, &bitcode, Build::Debug)?;
     files.extend(

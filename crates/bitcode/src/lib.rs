@@ -16,7 +16,7 @@ pub use finish::{finish, optimise};
 pub use heap::{DEFAULT_HEAP_BYTES, MAX_HEAP_BYTES, MIN_HEAP_BYTES, heap_module};
 pub use package::runtime_files;
 pub use runtime::Build;
-pub use rustc::Rustc;
+pub use rustc::{Rustc, shared_target_dir};
 pub use target::Target;
 
 /// What can stop a build.

@@ -1,10 +1,21 @@
 //! Compiling a crate, with the `core` that it uses, to unoptimised GPU bitcode.
 
 use std::env;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::{Error, Target};
+
+/// Where a build script with this `OUT_DIR` runs a nested cargo: beside the profiles' folders, so
+/// that they all share one build of `core` for each GPU.
+pub fn shared_target_dir(out_dir: &Path) -> PathBuf {
+    out_dir
+        .ancestors()
+        .nth(4)
+        .unwrap_or(out_dir)
+        .join("devicertl-gpu")
+}
 
 /// The Rust toolchain that runs the current build.
 #[derive(Debug)]
@@ -51,17 +62,20 @@ impl Rustc {
     }
 
     /// Compiles the library at `manifest` for `target`. Builds that share a `target_dir` share
-    /// their `core`.
+    /// their `core`, which `rustc_flags` do not reach.
     pub fn compile(
         &self,
         target: &Target,
         manifest: &Path,
         features: &[&str],
+        rustc_flags: &[&str],
         target_dir: &Path,
     ) -> Result<Vec<u8>, Error> {
         let package = manifest.parent().and_then(Path::file_name);
         let package = package.unwrap_or_default().to_string_lossy();
-        let output = target_dir.join(format!("{package}-{}.bc", target.name));
+        // Many crates' folders have the same name.
+        let place = BuildHasherDefault::<DefaultHasher>::new().hash_one(manifest);
+        let output = target_dir.join(format!("{package}-{place:016x}-{}.bc", target.name));
         let mut emit = std::ffi::OsString::from("--emit=llvm-bc=");
         emit.push(&output);
         // LLVM must not optimise before finishing has said what is convergent and what is shared.
@@ -94,6 +108,7 @@ impl Rustc {
             .arg(manifest)
             .arg("--")
             .arg(emit)
+            .args(rustc_flags)
             .output()?;
         if !result.status.success() {
             return Err(Error::Compile {

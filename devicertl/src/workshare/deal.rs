@@ -120,13 +120,34 @@ pub fn chunks<U: Count>(range: &Range<U>, seat: Seat, size: U) -> Share<U> {
 
 /// Iterations `0..iterations` that seat `index` of `seats` gets when they are dealt one at a time.
 #[inline(always)]
-pub fn cyclic<U: Count>(iterations: U, index: U, seats: U) -> impl Iterator<Item = U> {
-    let mut next = index;
-    core::iter::from_fn(move || {
-        let current = next;
-        next = next.saturating_add(seats);
-        (current < iterations).then_some(current)
-    })
+pub fn cyclic<U: Count>(iterations: U, index: U, seats: U) -> Cyclic<U> {
+    Cyclic {
+        next: index,
+        end: iterations,
+        stride: seats,
+    }
+}
+
+/// What is left of one seat's [`cyclic`] iterations.
+#[derive(Clone, Debug)]
+pub struct Cyclic<U> {
+    /// The next one, unless it is past the loop.
+    pub next: U,
+    /// The first that is past the loop.
+    pub end: U,
+    /// From one to the next.
+    pub stride: U,
+}
+
+impl<U: Count> Iterator for Cyclic<U> {
+    type Item = U;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<U> {
+        let current = self.next;
+        self.next = current.saturating_add(self.stride);
+        (current < self.end).then_some(current)
+    }
 }
 
 #[cfg(test)]
