@@ -2,13 +2,16 @@
 
 mod build;
 mod compiler;
+mod devices;
 mod doctor;
 mod flags;
+mod inspect;
 mod install;
 mod libraries;
 mod options;
 mod progress;
 mod run;
+mod rust_library;
 mod setup;
 mod store;
 mod virtual_gpu;
@@ -49,6 +52,12 @@ enum Command {
     Cxx(CompilerArgs),
     /// Compile and link Fortran: flang with OpenMP offloading and this runtime
     Fc(CompilerArgs),
+    /// Compile a Rust crate to a library that target regions can call
+    Rust(rust_library::RustLibrary),
+    /// List the GPUs here, and the virtual ones
+    Devices(devices::Devices),
+    /// Show a program's GPU images, kernels and runtime, and whether it can run here
+    Inspect(inspect::Inspect),
     /// Print the flags that make an unmodified clang use this runtime
     Flags(flags::Flags),
     /// Write the runtime's libraries to a folder, with packages for CMake and pkg-config
@@ -83,6 +92,9 @@ fn execute() -> anyhow::Result<ExitCode> {
         Command::Cc(compiler) => compiler::execute(Language::C, compiler.args),
         Command::Cxx(compiler) => compiler::execute(Language::Cxx, compiler.args),
         Command::Fc(compiler) => compiler::execute(Language::Fortran, compiler.args),
+        Command::Rust(library) => library.execute(),
+        Command::Devices(devices) => devices.execute(),
+        Command::Inspect(inspect) => inspect.execute(),
         Command::Flags(flags) => flags.execute(),
         Command::Install(install) => install.execute(),
         Command::Doctor => doctor::execute(),

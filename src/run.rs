@@ -9,15 +9,18 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use devicertl_host::Device;
 
 use crate::build::{Build, joined};
 use crate::compiler::{self, CommandLine, Language};
+use crate::devices::openmp_number;
 use crate::options::BuildOptions;
 
 const EXAMPLES: &str = "\
 Examples:
   devicertl run app.c -- input.dat 100       pass arguments to the program
   devicertl run main.f90 solver.f90          several files
+  devicertl run --device 1 app.c             on the second GPU
   devicertl run --arch virtual64 app.cpp     as on an AMD GPU
   devicertl run --arch virtual32 --seed 7 app.c   one repeatable order of threads";
 
@@ -30,6 +33,10 @@ pub struct Run {
 
     #[command(flatten)]
     options: BuildOptions,
+
+    /// Build for this device and run on it, in place of --arch: see `devicertl devices`
+    #[arg(long, value_name = "N|UID")]
+    device: Option<String>,
 
     /// Run on the virtual GPU, in the repeatable order that this number picks
     #[arg(long, value_name = "N")]
@@ -60,6 +67,15 @@ impl Run {
     pub fn execute(self) -> Result<ExitCode> {
         let language = self.language()?;
         let mut options = self.options.clone();
+        let device = self
+            .device
+            .as_deref()
+            .map(Device::choose)
+            .transpose()?
+            .map(Device::info);
+        if let Some(device) = device {
+            options.arch = Some(device.arch.clone());
+        }
         if self.seed.is_some() && options.arch().is_none() {
             options.arch = Some("virtual32".into());
         }
@@ -90,6 +106,9 @@ impl Run {
         // Otherwise a kernel that cannot be launched would quietly run on the host.
         if std::env::var_os("OMP_TARGET_OFFLOAD").is_none() {
             program.env("OMP_TARGET_OFFLOAD", "mandatory");
+        }
+        if let Some(device) = device {
+            program.env("OMP_DEFAULT_DEVICE", openmp_number(device)?.to_string());
         }
         if let Some(seed) = self.seed {
             program.env("DEVICERTL_SEED", seed.to_string());

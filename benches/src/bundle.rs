@@ -50,6 +50,9 @@ pub struct Options {
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_values = OPENMP)]
     #[arg(value_parser = PossibleValuesParser::new(OPENMP))]
     builds: Vec<String>,
+    /// Add the Rust kernels. The GPU's machine then needs LLVM's liboffload
+    #[arg(long)]
+    rust: bool,
     /// Name the builds BUILD+LABEL, to compare two versions of devicertl in one run
     #[arg(long)]
     label: Option<String>,
@@ -84,6 +87,16 @@ pub fn create(options: &Options) -> Result<()> {
         }
     }
     fs::write(folder.join(BUILD_SECONDS), serde_json::to_vec(&seconds)?)?;
+    if options.rust {
+        eprintln!("building rust/rust");
+        let mut cargo = cargo_build("devicertl-bench-rust");
+        output_of(cargo.env("DEVICERTL_ARCH", compiler.arch.cpu()))?;
+        fs::create_dir_all(folder.join("programs/rust"))?;
+        fs::copy(
+            built("devicertl-bench-rust")?,
+            folder.join("programs/rust/rust"),
+        )?;
+    }
 
     if compiler.arch.vendor() == Vendor::Nvidia {
         compiler.build_kernel_timer(&folder.join("lib"))?;
@@ -225,12 +238,20 @@ impl Compiler {
     }
 }
 
-/// Builds this checkout's command, which Cargo puts beside this executable.
 fn build_command() -> Result<PathBuf> {
+    output_of(&mut cargo_build("devicertl-cli"))?;
+    built("devicertl")
+}
+
+/// Builds a package of this checkout, in the profile of this executable.
+fn cargo_build(package: &str) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(BENCHES).args(["build", "-p", package]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
     cargo
-        .current_dir(BENCHES)
-        .args(["build", "-p", "devicertl-cli"]);
-    output_of(cargo.args((!cfg!(debug_assertions)).then_some("--release")))?;
-    Ok(env::current_exe()?.with_file_name("devicertl"))
+}
+
+/// Cargo puts what it builds beside this executable.
+fn built(executable: &str) -> Result<PathBuf> {
+    Ok(env::current_exe()?.with_file_name(executable))
 }

@@ -1,0 +1,94 @@
+//! Compiles a crate of Rust kernels for GPUs, from `build.rs`.
+//!
+//! ```no_run
+//! fn main() -> Result<(), devicertl_build::Error> {
+//!     devicertl_build::kernels("kernels", "sm_90,gfx90a,virtual32,virtual64")
+//! }
+//! ```
+//!
+//! The program then embeds the result with `devicertl_host::include_kernels!()`.
+
+mod c_library;
+mod codegen;
+mod entries;
+mod error;
+mod package;
+mod rules;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use devicertl_image::Image;
+use devicertl_kernel::abi::{SIGNATURE_PROPERTY, STACK_PROPERTY};
+use devicertl_toolchain::Arch;
+
+#[doc(hidden)]
+pub use c_library::c_library;
+pub use error::Error;
+use error::Problem;
+use package::Package;
+use rules::Caller;
+
+/// The stack for each thread of a kernel with indirect calls or recursion. Formatting a float, the
+/// deepest thing that `core` does, takes about half of it.
+const UNBOUNDED_STACK_BYTES: &str = "8192";
+
+/// Compiles the `#![no_std]` library in `folder`, which is relative to the package, for each of
+/// `archs`. Call it once, from a build script.
+///
+/// `archs` is a list with commas, of names such as `sm_90`, `gfx90a`, `virtual32`, `virtual64` and
+/// `native`. The environment variable `DEVICERTL_ARCH` replaces it.
+///
+/// NVIDIA's GPUs need `ptxas`, and AMD's need LLVM's `ld.lld`. The virtual GPU needs neither.
+pub fn kernels(folder: impl AsRef<Path>, archs: &str) -> Result<(), Error> {
+    println!("cargo::rerun-if-env-changed=DEVICERTL_ARCH");
+    let chosen = env::var("DEVICERTL_ARCH")
+        .ok()
+        .filter(|list| !list.is_empty());
+    let archs = parse_archs(chosen.as_deref().unwrap_or(archs))?;
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(Problem::NotInBuildScript)?);
+    let package = Package::open(folder.as_ref(), devicertl_bitcode::shared_target_dir(&out))?;
+
+    let mut containers = Vec::new();
+    for arch in &archs {
+        let module = package.compile(arch.vendor(), Caller::Host)?;
+        let mut properties = BTreeMap::from([
+            ("triple".to_owned(), arch.vendor().triple().to_owned()),
+            ("arch".to_owned(), arch.to_string()),
+        ]);
+        let kernels = entries::add(&module, arch.vendor())?;
+        if kernels.is_empty() {
+            return Err(Problem::NoKernels(folder.as_ref().into()).into());
+        }
+        for (name, signature) in kernels {
+            properties.insert(format!("{SIGNATURE_PROPERTY}{name}"), signature.to_string());
+        }
+        let machine = codegen::optimise(&module, arch)?;
+        if codegen::stack_is_unbounded(&module) {
+            properties.insert(STACK_PROPERTY.into(), UNBOUNDED_STACK_BYTES.into());
+        }
+        containers.extend(devicertl_image::pack(&Image {
+            properties: properties
+                .iter()
+                .map(|(key, value)| (&**key, &**value))
+                .collect(),
+            code: &codegen::image(module, &machine, arch)?,
+        }));
+    }
+    for source in package.sources(archs[0].vendor())? {
+        println!("cargo::rerun-if-changed={}", source.display());
+    }
+    Ok(fs::write(out.join("devicertl-kernels"), containers)?)
+}
+
+/// Unlike an OpenMP program, a Rust program can hold virtual GPUs beside others.
+fn parse_archs(list: &str) -> Result<Vec<Arch>, Error> {
+    let mut archs = Vec::new();
+    for name in list.split(',') {
+        let mut named = Arch::parse_list(name)?;
+        named.retain(|arch| !archs.contains(arch));
+        archs.extend(named);
+    }
+    Ok(archs)
+}

@@ -1,0 +1,168 @@
+//! The finishing rules that `devicertl-kernel` relies on, beyond those of the runtime.
+
+use devicertl_bitcode::Target;
+use devicertl_image::VERSION_SYMBOL;
+use devicertl_kernel::abi::{
+    ATOMIC_ADD_PREFIX, BODY_SUFFIX, CONSOLE_LINK, FIXED_PANIC, HAS_CONSOLE, MEMCMP, OUT_OF_BOUNDS,
+    SIGNATURE_SUFFIX,
+};
+use devicertl_llvm::sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpFAdd;
+use devicertl_llvm::{
+    Attribute, Builder, Linkage, Module, Ordering, Place, Value, Visibility, llvm,
+};
+
+use crate::Error;
+
+/// What formats text, as it appears in symbols.
+const FORMATTING: [&str; 3] = ["3fmt", "7flt2dec", "6bignum"];
+
+/// Who starts the code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    /// `devicertl-host` launches its kernels.
+    Host,
+    /// A C program's target regions call its functions.
+    C,
+}
+
+/// Finishes what rustc wrote.
+pub fn apply(module: &Module, target: &Target, caller: Caller) -> Result<(), Error> {
+    add_floats_atomically(module);
+    lighten_panics(module);
+    keep_cold_code_small(module);
+    if let Some(memcmp) = module.function("memcmp") {
+        substitute(module, memcmp, MEMCMP);
+    }
+    if let Some(flag) = module.global(HAS_CONSOLE) {
+        flag.set_initializer(
+            flag.value_type()
+                .constant(u64::from(caller == Caller::Host)),
+        );
+        flag.set_constant(true);
+        hide(flag);
+    }
+    for symbol in module.functions().into_iter().chain(module.globals()) {
+        let name = symbol.name();
+        let wanted = match caller {
+            Caller::Host => {
+                name == CONSOLE_LINK
+                    || [BODY_SUFFIX, SIGNATURE_SUFFIX]
+                        .iter()
+                        .any(|end| name.ends_with(end))
+            }
+            Caller::C => {
+                !name.starts_with("__devicertl_") && !name.starts_with("_R") && !name.contains('.')
+            }
+        };
+        if !wanted && !symbol.is_declaration() && !name.starts_with("llvm.") {
+            hide(symbol);
+        }
+    }
+    if caller == Caller::Host {
+        module
+            .global(CONSOLE_LINK)
+            .into_iter()
+            .chain([version(module)])
+            .for_each(publish);
+    }
+    Ok(devicertl_bitcode::finish(module, target)?)
+}
+
+pub fn hide(symbol: Value) {
+    symbol.set_linkage(
+        Linkage::LLVMInternalLinkage,
+        Visibility::LLVMDefaultVisibility,
+    );
+}
+
+pub fn publish(symbol: Value) {
+    symbol.set_linkage(
+        Linkage::LLVMExternalLinkage,
+        Visibility::LLVMProtectedVisibility,
+    );
+}
+
+pub fn inline_always(function: Value) {
+    function.remove_attribute(Place::Function, "noinline");
+    function.add_attribute(Place::Function, Attribute::Flag("alwaysinline"));
+}
+
+/// Makes the calls of `function` go to the one named `ours`, if its type is the same.
+fn substitute(module: &Module, function: Value, ours: &str) {
+    if let Some(ours) = module
+        .function(ours)
+        .filter(|ours| ours.value_type() == function.value_type())
+    {
+        function.replace_uses_with(ours);
+    }
+}
+
+fn version(module: &Module) -> Value {
+    let byte = module.context().int(8);
+    let text = env!("CARGO_PKG_VERSION").bytes().chain([0]);
+    let text = byte.constant_array(
+        &text
+            .map(|letter| byte.constant(letter.into()))
+            .collect::<Vec<_>>(),
+    );
+    let version = module.add_global(
+        VERSION_SYMBOL,
+        text.type_of(),
+        crate::entries::GLOBAL_MEMORY,
+    );
+    version.set_initializer(text);
+    version
+}
+
+fn add_floats_atomically(module: &Module) {
+    let stand_ins = module
+        .functions()
+        .into_iter()
+        .filter(|function| function.name().starts_with(ATOMIC_ADD_PREFIX));
+    for call in stand_ins.flat_map(Value::users) {
+        let builder = Builder::before(call);
+        let relaxed = Ordering::LLVMAtomicOrderingMonotonic;
+        let (place, value) = (call.operand(0).0, call.operand(1).0);
+        let sum = llvm!(core::LLVMBuildAtomicRMW(
+            builder.0,
+            LLVMAtomicRMWBinOpFAdd,
+            place,
+            value,
+            relaxed,
+            0
+        ));
+        call.replace_uses_with(Value(sum));
+        call.erase();
+    }
+}
+
+/// Keeps `core::fmt` out of kernels whose panics need no formatting. If `core` renames these
+/// functions, panics still work, and only cost more.
+fn lighten_panics(module: &Module) {
+    for function in module.functions() {
+        let name = function.name();
+        if name.contains("4core9panicking18panic_bounds_check") {
+            substitute(module, function, OUT_OF_BOUNDS);
+        } else if name.contains("4core6option13expect_failed") {
+            substitute(module, function, FIXED_PANIC);
+        } else if name.contains("4core9panicking9panic_fmt") || name.ends_with("rust_begin_unwind")
+        {
+            inline_always(function);
+        }
+    }
+}
+
+/// Unrolled and inlined for speed, the code that panics and formats would take every register, and
+/// minutes to compile.
+fn keep_cold_code_small(module: &Module) {
+    for function in module.functions() {
+        let has = |attribute| function.has_attribute(Place::Function, attribute);
+        let formats = FORMATTING.iter().any(|path| function.name().contains(path));
+        if formats || has("noreturn") {
+            function.add_attribute(Place::Function, Attribute::Flag("optsize"));
+        }
+        if formats && !has("inlinehint") && !has("alwaysinline") {
+            function.add_attribute(Place::Function, Attribute::Flag("noinline"));
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! LLVM 22's liboffload, loaded at run time, so that a program starts on a machine without it.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr;
+
+use devicertl_toolchain::{LLVM_MAJOR, Llvm};
+use libloading::Library;
+
+use crate::{Error, Result};
+
+/// A device, platform, queue, program or symbol.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Handle(usize);
+
+impl Handle {
+    pub const NULL: Self = Self(0);
+}
+
+/// The values of `ol_device_info_t` and the other enumerations, as far as they are used.
+pub mod constants {
+    pub const DEVICE_PLATFORM: u32 = 1;
+    pub const DEVICE_NAME: u32 = 2;
+    pub const DEVICE_PRODUCT_NAME: u32 = 3;
+    pub const DEVICE_UID: u32 = 4;
+    pub const DEVICE_COMPUTE_UNITS: u32 = 12;
+    pub const DEVICE_MEMORY_BYTES: u32 = 17;
+    pub const PLATFORM_BACKEND: u32 = 3;
+    pub const BACKEND_CUDA: u32 = 1;
+    pub const BACKEND_AMDGPU: u32 = 2;
+    pub const BACKEND_HOST: u32 = 4;
+    pub const QUEUE_IS_EMPTY: u32 = 1;
+    pub const MEMORY_HOST: u32 = 0;
+    pub const MEMORY_DEVICE: u32 = 1;
+    pub const SYMBOL_KERNEL: u32 = 0;
+    pub const SYMBOL_VARIABLE: u32 = 1;
+    pub const VARIABLE_ADDRESS: u32 = 1;
+}
+
+#[repr(C)]
+pub struct LaunchSize {
+    pub dimensions: usize,
+    pub teams: [u32; 3],
+    pub threads: [u32; 3],
+    pub dynamic_shared_bytes: usize,
+}
+
+#[repr(C)]
+struct Failure {
+    code: u32,
+    details: *const c_char,
+}
+
+type Visitor = extern "C" fn(Handle, &mut Vec<Handle>) -> bool;
+
+/// Declares the functions. Each becomes a method that is as unsafe as the C function.
+macro_rules! functions {
+    ($($method:ident = $symbol:ident($($name:ident: $type:ty),*);)*) => {
+        pub struct Offload {
+            $($method: unsafe extern "C" fn($($type),*) -> *const Failure,)*
+        }
+
+        impl Offload {
+            fn bind(library: &'static Library) -> Result<Self, libloading::Error> {
+                // SAFETY: these are the functions' types in LLVM 22's OffloadAPI.h.
+                unsafe { Ok(Self { $($method: *library.get(stringify!($symbol))?,)* }) }
+            }
+
+            $(pub unsafe fn $method(&self, $($name: $type),*) -> Result<()> {
+                // SAFETY: the caller keeps the function's rules, and a failure lives for good.
+                unsafe { check(stringify!($symbol), (self.$method)($($name),*).as_ref()) }
+            })*
+        }
+    };
+}
+
+functions! {
+    initialise = olInit();
+    visit_devices = olIterateDevices(visitor: Visitor, list: &mut Vec<Handle>);
+    platform_info = olGetPlatformInfo(platform: Handle, what: u32, bytes: usize, to: *mut c_void);
+    device_info = olGetDeviceInfo(device: Handle, what: u32, bytes: usize, to: *mut c_void);
+    device_info_size = olGetDeviceInfoSize(device: Handle, what: u32, bytes: &mut usize);
+    queue_info = olGetQueueInfo(queue: Handle, what: u32, bytes: usize, to: *mut c_void);
+    symbol_info = olGetSymbolInfo(symbol: Handle, what: u32, bytes: usize, to: *mut c_void);
+    allocate = olMemAlloc(device: Handle, kind: u32, bytes: usize, address: &mut usize);
+    free = olMemFree(address: usize);
+    copy = olMemcpy(queue: Handle, to: usize, to_device: Handle, from: usize, from_device: Handle, bytes: usize);
+    fill = olMemFill(queue: Handle, to: usize, pattern_bytes: usize, pattern: *const u8, bytes: usize);
+    create_queue = olCreateQueue(device: Handle, queue: &mut Handle);
+    wait = olSyncQueue(queue: Handle);
+    create_program = olCreateProgram(device: Handle, image: *const u8, bytes: usize, program: &mut Handle);
+    destroy_program = olDestroyProgram(program: Handle);
+    symbol = olGetSymbol(program: Handle, name: *const c_char, kind: u32, symbol: &mut Handle);
+    launch = olLaunchKernel(queue: Handle, device: Handle, kernel: Handle, words: *const c_void, bytes: usize, size: &LaunchSize);
+}
+
+fn check(function: &str, failure: Option<&Failure>) -> Result<()> {
+    let Some(failure) = failure else {
+        return Ok(());
+    };
+    // SAFETY: liboffload describes every failure with a C string.
+    let details = unsafe { CStr::from_ptr(failure.details) }.to_string_lossy();
+    Err(Error::Driver(format!("{function} failed: {details}")))
+}
+
+impl Offload {
+    /// Loads and starts the library, for the rest of the process.
+    pub fn start() -> Result<&'static Self> {
+        // SAFETY: the library's initialisers, and LLVM's, only register options.
+        let open = |path| unsafe { Library::new(path) };
+        let library = open(format!("libLLVMOffload.so.{LLVM_MAJOR}.1").into()).or_else(|error| {
+            let installed: Option<std::path::PathBuf> =
+                Llvm::find().and_then(|llvm| llvm.liboffload()).ok();
+            installed.map_or(Err(error), open)
+        });
+        let bound = library.and_then(|library| Self::bind(Box::leak(Box::new(library))));
+        let offload = bound.map_err(|error| {
+            Error::Driver(format!(
+                "this machine has a GPU, but LLVM {LLVM_MAJOR}'s liboffload did not load ({}). Install \
+                 it (`apt install liboffload-{LLVM_MAJOR}-dev`), or add its folder to LD_LIBRARY_PATH",
+                std::error::Error::source(&error).unwrap_or(&error)
+            ))
+        })?;
+        // SAFETY: it has no preconditions.
+        unsafe { offload.initialise()? };
+        Ok(Box::leak(Box::new(offload)))
+    }
+
+    /// Every device, with the kind of its platform.
+    pub fn devices(&self) -> Result<Vec<(Handle, u32)>> {
+        extern "C" fn add(device: Handle, list: &mut Vec<Handle>) -> bool {
+            list.push(device);
+            true
+        }
+        let mut devices = Vec::new();
+        // SAFETY: the visitor takes this list.
+        unsafe { self.visit_devices(add, &mut devices)? };
+        let with_kind = |device| {
+            let platform = self.get(Self::device_info, device, constants::DEVICE_PLATFORM)?;
+            Ok((
+                device,
+                self.get(Self::platform_info, platform, constants::PLATFORM_BACKEND)?,
+            ))
+        };
+        devices.into_iter().map(with_kind).collect()
+    }
+
+    /// A number or a handle that one of the `_info` functions knows about a live handle.
+    pub fn get<T: Default>(
+        &self,
+        query: unsafe fn(&Self, Handle, u32, usize, *mut c_void) -> Result<()>,
+        of: Handle,
+        what: u32,
+    ) -> Result<T> {
+        let mut value = T::default();
+        // SAFETY: liboffload writes no more than the size that it is given.
+        unsafe {
+            query(
+                self,
+                of,
+                what,
+                size_of::<T>(),
+                ptr::from_mut(&mut value).cast(),
+            )?
+        };
+        Ok(value)
+    }
+
+    /// A device's property that is text.
+    pub fn text(&self, device: Handle, what: u32) -> Result<String> {
+        let mut bytes = 0;
+        // SAFETY: it only writes the size.
+        unsafe { self.device_info_size(device, what, &mut bytes)? };
+        let mut text = vec![0_u8; bytes];
+        // SAFETY: the text has that size.
+        unsafe { self.device_info(device, what, bytes, text.as_mut_ptr().cast())? };
+        Ok(String::from_utf8_lossy(&text).trim_end_matches('\0').into())
+    }
+}

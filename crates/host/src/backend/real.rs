@@ -1,0 +1,297 @@
+//! Real GPUs, through liboffload.
+
+use std::ffi::CString;
+use std::mem::MaybeUninit;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use devicertl_image::Image;
+use devicertl_kernel::abi::STACK_PROPERTY;
+use devicertl_virtual::Model;
+
+use super::drivers::{self, Cuda};
+use super::liboffload::constants::*;
+use super::liboffload::{Handle, LaunchSize, Offload};
+use super::{Backend, Found, Loaded, Outcome, Place};
+use crate::info::tidy_uid;
+use crate::{DeviceInfo, Error, Result, Shape};
+
+/// Makes a copy wait for its own end.
+const NO_QUEUE: Handle = Handle::NULL;
+
+/// liboffload waits by sleeping, and waking can take as long as a short kernel. So it is polled first.
+const LONGEST_POLL: Duration = Duration::from_millis(2);
+
+struct Gpu {
+    offload: &'static Offload,
+    device: Handle,
+    /// liboffload's name for the other end of a copy.
+    host: Handle,
+    queue: Mutex<Handle>,
+    cuda: Option<Arc<Cuda>>,
+}
+
+/// This machine's GPUs, of which there is at least one.
+pub fn gpus() -> Result<Vec<Found>> {
+    // Asking the drivers first spares a machine without a GPU from loading LLVM, or having it.
+    let (cuda, amd) = (Cuda::start().map(Arc::new), drivers::find_amd());
+    let no_gpu = || {
+        let nvidia = cuda
+            .as_ref()
+            .err()
+            .map_or("NVIDIA's driver offers none", String::as_str);
+        let amd = amd
+            .as_ref()
+            .err()
+            .map_or("AMD's driver offers none", String::as_str);
+        Error::NoGpu {
+            reason: format!("{nvidia}, and {amd}"),
+        }
+    };
+    if cuda.is_err() && amd.is_err() {
+        return Err(no_gpu());
+    }
+    let offload = Offload::start()?;
+    let devices = offload.devices()?;
+    let of_kind = |wanted| {
+        devices
+            .iter()
+            .filter(move |(_, kind)| *kind == wanted)
+            .map(|(device, _)| *device)
+    };
+    let host = of_kind(BACKEND_HOST)
+        .next_back()
+        .ok_or(Error::Driver("liboffload has no host device".into()))?;
+
+    let mut gpus = Vec::new();
+    for &(device, kind) in &devices {
+        let name = || offload.text(device, DEVICE_PRODUCT_NAME);
+        let (vendor, arch, cuda) = match (kind, &cuda) {
+            (BACKEND_CUDA, Ok(cuda)) => {
+                let index = of_kind(kind)
+                    .take_while(|&earlier| earlier != device)
+                    .count();
+                let arch = cuda.arch(index).map_err(Error::Driver)?;
+                (
+                    "NVIDIA",
+                    stand_in_for(&name()?).unwrap_or(arch),
+                    Some(cuda.clone()),
+                )
+            }
+            (BACKEND_AMDGPU, _) => ("AMD", offload.text(device, DEVICE_NAME)?, None),
+            _ => continue,
+        };
+        let info = DeviceInfo {
+            index: Some(gpus.len()),
+            uid: tidy_uid(&offload.text(device, DEVICE_UID)?).into(),
+            name: name()?,
+            vendor: vendor.into(),
+            memory_bytes: offload.get(Offload::device_info, device, DEVICE_MEMORY_BYTES)?,
+            // Vega and CDNA have wavefronts of 64; code for RDNA is compiled for 32.
+            warp_width: if arch.starts_with("gfx9") || arch == Model::Amd64.name() {
+                64
+            } else {
+                32
+            },
+            compute_units: offload.get(Offload::device_info, device, DEVICE_COMPUTE_UNITS)?,
+            arch,
+        };
+        let gpu = Gpu {
+            offload,
+            device,
+            host,
+            queue: Mutex::new(Handle::NULL),
+            cuda,
+        };
+        gpus.push((info, Box::new(gpu) as Box<dyn Backend>));
+    }
+    if gpus.is_empty() {
+        Err(no_gpu())
+    } else {
+        Ok(gpus)
+    }
+}
+
+/// In an OpenMP program that was built for the virtual GPU, that stands in for NVIDIA's driver.
+fn stand_in_for(device_name: &str) -> Option<String> {
+    let mut models = Model::ALL.into_iter().map(Model::name);
+    models
+        .find(|model| device_name.ends_with(&format!("({model})")))
+        .map(Into::into)
+}
+
+impl Gpu {
+    /// Queues work and waits for it. The outer error is from queueing, the inner from running.
+    fn run(&self, work: impl FnOnce(Handle) -> Result<()>) -> Result<Result<()>> {
+        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        if *queue == Handle::NULL {
+            // SAFETY: the device lives as long as the process.
+            unsafe { self.offload.create_queue(self.device, &mut queue)? };
+        }
+        work(*queue)?;
+        let start = Instant::now();
+        let is_busy = || {
+            matches!(
+                self.offload
+                    .get(Offload::queue_info, *queue, QUEUE_IS_EMPTY),
+                Ok(false)
+            )
+        };
+        while is_busy() && start.elapsed() < LONGEST_POLL {}
+        // SAFETY: so does its queue.
+        Ok(unsafe { self.offload.wait(*queue) })
+    }
+}
+
+impl Backend for Gpu {
+    fn allocate(&self, bytes: usize, place: Place) -> Result<Option<usize>> {
+        let kind = match place {
+            Place::Device => MEMORY_DEVICE,
+            Place::Host => MEMORY_HOST,
+        };
+        let mut address = 0;
+        // SAFETY: the device lives as long as the process.
+        match unsafe {
+            self.offload
+                .allocate(self.device, kind, bytes, &mut address)
+        } {
+            Ok(()) => Ok(Some(address)),
+            // liboffload has no code for this; it passes on the words of the driver.
+            Err(Error::Driver(words))
+                if words.to_lowercase().replace('_', " ").contains("out of") =>
+            {
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    unsafe fn free(&self, address: usize) {
+        // SAFETY: as the caller promises. Only a lost device refuses, and its memory is gone.
+        _ = unsafe { self.offload.free(address) };
+    }
+
+    unsafe fn zero(&self, address: usize, bytes: usize) -> Result<()> {
+        // SAFETY: as the caller promises.
+        self.run(|queue| unsafe { self.offload.fill(queue, address, 1, &0, bytes) })?
+    }
+
+    unsafe fn write(&self, to: usize, from: *const u8, bytes: usize) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            self.offload.copy(
+                NO_QUEUE,
+                to,
+                self.device,
+                from.expose_provenance(),
+                self.host,
+                bytes,
+            )
+        }
+    }
+
+    unsafe fn read(&self, to: *mut u8, from: usize, bytes: usize) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            self.offload.copy(
+                NO_QUEUE,
+                to.expose_provenance(),
+                self.host,
+                from,
+                self.device,
+                bytes,
+            )
+        }
+    }
+
+    fn load(&'static self, image: &Image<'static>) -> Result<Box<dyn Loaded>> {
+        let mut handle = Handle::NULL;
+        // SAFETY: the image is a slice.
+        unsafe {
+            self.offload.create_program(
+                self.device,
+                image.code.as_ptr(),
+                image.code.len(),
+                &mut handle,
+            )?
+        };
+        let program = GpuProgram { gpu: self, handle };
+        // liboffload's AMD plugin provides for such kernels by itself.
+        let stack = image
+            .properties
+            .get(STACK_PROPERTY)
+            .and_then(|bytes| bytes.parse().ok());
+        if let (Some(cuda), Some(bytes)) = (&self.cuda, stack) {
+            cuda.reserve_stack(bytes).map_err(Error::Driver)?;
+        }
+        Ok(Box::new(program))
+    }
+}
+
+struct GpuProgram {
+    gpu: &'static Gpu,
+    handle: Handle,
+}
+
+impl GpuProgram {
+    fn symbol(&self, name: &str, kind: u32) -> Result<Handle> {
+        let name = CString::new(name).expect("a symbol has no NUL");
+        let mut symbol = Handle::NULL;
+        // SAFETY: the program is loaded, and the name is a C string.
+        unsafe {
+            self.gpu
+                .offload
+                .symbol(self.handle, name.as_ptr(), kind, &mut symbol)?
+        };
+        Ok(symbol)
+    }
+}
+
+impl Loaded for GpuProgram {
+    fn variable(&self, name: &str) -> Result<usize> {
+        let symbol = self.symbol(name, SYMBOL_VARIABLE)?;
+        self.gpu
+            .offload
+            .get(Offload::symbol_info, symbol, VARIABLE_ADDRESS)
+    }
+
+    unsafe fn launch(
+        &self,
+        kernel: &str,
+        shape: Shape,
+        words: &[MaybeUninit<u64>],
+    ) -> Result<Outcome> {
+        let (gpu, kernel) = (self.gpu, self.symbol(kernel, SYMBOL_KERNEL)?);
+        let size = LaunchSize {
+            dimensions: 1,
+            teams: [shape.teams as u32, 1, 1],
+            threads: [shape.threads as u32, 1, 1],
+            dynamic_shared_bytes: 0,
+        };
+        // SAFETY: as the caller promises.
+        let ran = gpu.run(|queue| unsafe {
+            gpu.offload.launch(
+                queue,
+                gpu.device,
+                kernel,
+                words.as_ptr().cast(),
+                size_of_val(words),
+                &size,
+            )
+        })?;
+        Ok(match ran {
+            Ok(()) => Outcome::Ended,
+            Err(error) => Outcome::Stopped {
+                reason: error.to_string(),
+                spoils_device: true,
+            },
+        })
+    }
+}
+
+impl Drop for GpuProgram {
+    fn drop(&mut self) {
+        // SAFETY: no launch outlives its call. Only a lost device refuses.
+        _ = unsafe { self.gpu.offload.destroy_program(self.handle) };
+    }
+}

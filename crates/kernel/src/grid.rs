@@ -1,0 +1,70 @@
+//! All the threads of a launch.
+
+use core::ops::Range;
+
+use devicertl::arch::{Device, Scope};
+use devicertl::mapping::{self, Seat};
+
+use crate::Indices;
+
+/// This thread's place in the grid, from 0.
+#[inline]
+pub fn thread() -> usize {
+    seat().index as usize
+}
+
+/// The threads in the grid.
+#[inline]
+pub fn size() -> usize {
+    seat().count as usize
+}
+
+/// The teams in the grid.
+#[inline]
+pub fn teams() -> usize {
+    mapping::teams() as usize
+}
+
+/// This thread's part of a loop that the whole grid shares, like OpenMP's `distribute parallel for`.
+///
+/// To add up many elements in each thread, prefer `sum` or `fold` to a `for` loop: they unroll.
+#[inline]
+pub fn indices(range: Range<usize>) -> Indices {
+    Indices::dealt(range, seat())
+}
+
+/// This team's part of a loop that the teams share, like OpenMP's `distribute`. All threads of a
+/// team get the same indices, so the loop may hold barriers.
+///
+/// ```
+/// # use devicertl_kernel::{Atomic, grid, kernel, team};
+/// #[kernel]
+/// fn row_sums(matrix: &[f32], width: usize, sums: &[Atomic<f32>]) {
+///     for row in grid::distribute(0..sums.len()) {
+///         let mine = team::indices(0..width).map(|column| matrix[row * width + column]).sum();
+///         if let Some(sum) = team::reduce(mine, |a: f32, b| a + b) {
+///             sums[row].store(sum);
+///         }
+///     }
+/// }
+/// ```
+#[inline]
+pub fn distribute(range: Range<usize>) -> Indices {
+    Indices::dealt(range, Seat::in_grid())
+}
+
+/// Every thread of the grid sees this thread's accesses before the call ahead of those after it.
+#[inline]
+pub fn fence() {
+    Device::fence();
+}
+
+/// The host refuses a launch whose threads do not count in 32 bits.
+#[inline]
+fn seat() -> Seat {
+    let threads = mapping::threads();
+    Seat {
+        index: mapping::team() * threads + mapping::thread(),
+        count: mapping::teams() * threads,
+    }
+}

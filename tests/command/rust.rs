@@ -1,0 +1,95 @@
+//! Rust outside this workspace: a Cargo project of its own, and a crate that C calls.
+
+use crate::devices::ONE_GPU;
+use crate::shell::{Shell, assert_mentions};
+
+/// The builds share this checkout's target folder, and so its `core` for each GPU.
+const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/..");
+
+#[test]
+fn a_project_of_its_own_builds_for_every_gpu_and_runs() {
+    let shell = Shell::new();
+    let build = format!(
+        r#"CARGO_TARGET_DIR="{TARGET}" cargo build --offline --manifest-path histogram/Cargo.toml"#
+    );
+    let program = format!(r#""{TARGET}/debug/histogram""#);
+    shell.ok(&format!(
+        r#"cp -R "$CHECKOUT/examples/rust-project" histogram
+        cp "$CHECKOUT/Cargo.lock" histogram
+        sed -i "s|\.\./\.\./crates|$CHECKOUT/crates|" histogram/Cargo.toml
+        {build}"#
+    ));
+    let report = shell.ok(&format!("devicertl inspect {program}"));
+    assert_mentions(
+        &report,
+        &[
+            "image sm_90",
+            "image gfx90a",
+            "runtime: devicertl",
+            "histogram  bare",
+            "runs here: yes",
+        ],
+    );
+    for device in ["virtual32", "virtual64"] {
+        assert_mentions(
+            &shell.ok(&format!("{program} {device}")),
+            &[device, "4000 times the letter o"],
+        );
+    }
+    let through_liboffload = shell.ok(&format!("{ONE_GPU}; {program} 0"));
+    assert_mentions(
+        &through_liboffload,
+        &["on Virtual GPU (virtual64)", "4000 times"],
+    );
+
+    let edited = shell.run(&format!(
+        r#"echo '#[cfg(target_arch = "nvptx64")] compile_error!("edited");' >> histogram/kernels/src/lib.rs
+        {build}"#
+    ));
+    assert_mentions(
+        &edited.stderr,
+        &["could not build kernels for nvptx64", "error: edited"],
+    );
+}
+
+#[test]
+fn c_calls_rust_from_a_target_region() {
+    let shell = Shell::new();
+    let build = |arch| {
+        format!(
+            r#"export DEVICERTL_ARCH={arch} example=$CHECKOUT/examples/rust-in-c
+            devicertl rust --target-dir "{TARGET}/devicertl-gpu" "$example" -o collatz.a
+            devicertl cc -O2 "$example/main.c" collatz.a"#
+        )
+    };
+    let report = shell.ok(&format!(
+        "{}; devicertl inspect a.out",
+        build("sm_90,gfx90a")
+    ));
+    assert_eq!(report.matches("runtime: devicertl").count(), 2, "{report}");
+    for arch in ["virtual64", "virtual32"] {
+        let output = shell.ok(&format!("{}; ./a.out", build(arch)));
+        assert_eq!(
+            output,
+            "longest on the GPU: 178 steps\nfrom 27 on the host: 111 steps\n"
+        );
+    }
+    let panicked = shell.run("./a.out 0");
+    assert_ne!(panicked.code, Some(0));
+    assert_mentions(
+        &panicked.stdout,
+        &[
+            "panicked at",
+            "src/lib.rs:11",
+            "the sequence never leaves 0",
+        ],
+    );
+}
+
+#[test]
+fn a_folder_without_a_crate_is_refused() {
+    Shell::new().refuses(
+        "devicertl rust --arch virtual32 project -o a.out",
+        &["project/Cargo.toml", "library crate"],
+    );
+}
