@@ -73,17 +73,17 @@ fn c_calls_rust_from_a_target_region() {
             output,
             "longest on the GPU: 178 steps\nfrom 27 on the host: 111 steps\n"
         );
+        let panicked = shell.run("./a.out 0");
+        assert_ne!(panicked.code, Some(0));
+        assert_mentions(
+            &panicked.stdout,
+            &[
+                "panicked at",
+                "src/lib.rs:11",
+                "the sequence never leaves 0",
+            ],
+        );
     }
-    let panicked = shell.run("./a.out 0");
-    assert_ne!(panicked.code, Some(0));
-    assert_mentions(
-        &panicked.stdout,
-        &[
-            "panicked at",
-            "src/lib.rs:11",
-            "the sequence never leaves 0",
-        ],
-    );
 }
 
 #[test]

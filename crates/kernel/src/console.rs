@@ -1,9 +1,10 @@
 //! The way by which text leaves the GPU: the host's [`Console`], or under a C program, `printf`.
 
+use core::ffi::{c_char, c_void};
 use core::fmt::{self, Write};
 use core::ptr::null_mut;
 
-use devicertl::arch::{self, Device};
+use devicertl::arch::Device;
 use devicertl::sync::Atomic;
 
 use crate::abi::{Console, ConsoleLink, TEXT_BYTES};
@@ -82,6 +83,11 @@ impl Write for Cursor {
     }
 }
 
+unsafe extern "C" {
+    /// The C program's own: the copy of the runtime in this crate has no channel to the host.
+    fn vprintf(format: *const c_char, arguments: *const c_void) -> i32;
+}
+
 /// Gathers text, so that a line of ordinary length is one call of `printf`.
 struct Printf {
     pending: [u8; 256],
@@ -98,8 +104,8 @@ impl Printf {
 
     fn flush(&mut self) {
         self.pending[usize::from(core::mem::take(&mut self.length))] = 0;
-        // SAFETY: the argument is a C string.
-        unsafe { arch::print(c"%s", &[self.pending.as_ptr().expose_provenance() as u64]) };
+        // SAFETY: the one argument is a C string.
+        unsafe { vprintf(c"%s".as_ptr(), [self.pending.as_ptr()].as_ptr().cast()) };
     }
 }
 
