@@ -2,7 +2,7 @@
 
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, Once, OnceLock};
 
 use devicertl_virtual_abi::{GENERIC_MODE, MAX_DYNAMIC_SHARED_BYTES, PLAIN_MODE, Span};
 
@@ -93,6 +93,8 @@ pub struct Launch<'a> {
     /// Whether a shuffle from an inactive lane is a fault. LLVM's own OpenMP runtime makes such
     /// reads and drops the values, so its kernels get garbage.
     pub checks_shuffles: bool,
+    /// The note that threads may be stuck, which is given once.
+    pub long_wait: Once,
     next_team: AtomicU64,
 }
 
@@ -137,6 +139,7 @@ impl Kernel {
             error: OnceLock::new(),
             checks_shuffles: self.mode == PLAIN_MODE
                 || image.symbols.contains_key("__devicertl_version"),
+            long_wait: Once::new(),
             next_team: 0.into(),
         };
         launch.run();

@@ -13,14 +13,17 @@ use crate::lane::Lane;
 const MAX_PLACES: usize = 32;
 const MAX_BYTES_IN_A_ROUND: usize = 1024;
 
+/// The rounds for which the first state is kept.
+const FIRST_PERIOD: u64 = 16;
+
 /// What is known of a lane since the watch on it began.
 #[derive(Default)]
 pub struct Recurrence {
-    /// The first state that was seen: the end of the lane's path, and a hash of the rest.
-    first: Option<(u32, u64)>,
+    /// A state that was seen: the end of the lane's path, and a hash of the rest.
+    earlier: Option<(u32, u64)>,
     written: Vec<Span>,
     bytes_in_this_round: usize,
-    pub has_run: bool,
+    pub rounds: u64,
     pub has_recurred: bool,
 }
 
@@ -33,23 +36,28 @@ impl Recurrence {
         }
         if !self.written.contains(&place) {
             self.written.push(place);
-            (self.first, self.has_recurred) = (None, false);
+            (self.earlier, self.has_recurred) = (None, false);
         }
         true
     }
 }
 
 impl Lane {
-    /// Compares its state, after a round, with the first one that was seen.
+    /// Compares its state, after a round, with an earlier one. That is taken anew ever more rarely,
+    /// as in Brent's algorithm, because the lane may not have been in its cycle yet.
     pub fn watch(&mut self) {
-        (self.recurrence.has_run, self.recurrence.bytes_in_this_round) = (true, 0);
+        self.recurrence.rounds += 1;
+        self.recurrence.bytes_in_this_round = 0;
+        if self.recurrence.has_recurred {
+            return;
+        }
         let place = self.path().last().copied().unwrap_or(0);
-        match self.recurrence.first {
-            None => self.recurrence.first = Some((place, self.state())),
-            Some((first_place, first)) if first_place == place && !self.recurrence.has_recurred => {
-                self.recurrence.has_recurred = first == self.state();
-            }
-            Some(_) => {}
+        let earlier = self.recurrence.earlier;
+        self.recurrence.has_recurred =
+            earlier.is_some_and(|(at, state)| at == place && state == self.state());
+        let rounds = self.recurrence.rounds;
+        if earlier.is_none() || (rounds >= FIRST_PERIOD && rounds.is_power_of_two()) {
+            self.recurrence.earlier = Some((place, self.state()));
         }
     }
 

@@ -113,16 +113,26 @@ impl Team {
         Ok(total)
     }
 
+    /// The first thread that can run.
+    pub fn first_ready(&self) -> Option<usize> {
+        self.first_of(|warp| warp.ready)
+    }
+
+    fn first_of(&self, mask: fn(&Warp) -> u64) -> Option<usize> {
+        let warp = self.warps.iter().find(|warp| mask(warp) != 0)?;
+        Some(warp.threads.start + lowest(mask(warp)))
+    }
+
     /// Brings a spinning thread to the line where it looks at memory, and returns that thread.
     pub fn run_to_a_poll(&mut self, processor: &mut Processor) -> Result<usize, Stop> {
         const MAX_TURNS: usize = 64;
         let mut thread = 0;
         for _ in 0..MAX_TURNS {
-            let Some(index) = self.warps.iter().position(|warp| warp.ready != 0) else {
-                break;
-            };
-            thread = self.warps[index].threads.start + lowest(self.warps[index].ready);
-            if matches!(self.lanes[thread].op, Op::Poll | Op::Preempt) {
+            thread = self.first_ready().unwrap_or(thread);
+            let index = thread / processor.launch.model.width() as usize;
+            if self.warps[index].ready == 0
+                || matches!(self.lanes[thread].op, Op::Poll | Op::Preempt)
+            {
                 break;
             }
             self.run_warp(processor, index, 1)?;
@@ -132,11 +142,7 @@ impl Team {
 
     /// What is wrong with a team in which no lane can run, unless it has ended.
     fn blocked(&self) -> Option<Stop> {
-        let first = |mask: fn(&Warp) -> u64| {
-            let warp = self.warps.iter().find(|warp| mask(warp) != 0)?;
-            Some(warp.threads.start + lowest(mask(warp)))
-        };
-        if let Some(thread) = first(|warp| {
+        if let Some(thread) = self.first_of(|warp| {
             if warp.has_arrived {
                 0
             } else {
@@ -147,7 +153,10 @@ impl Team {
             return Some(Problem::new(FaultKind::Deadlock, text).at(thread));
         }
         let text = "threads wait at a barrier that the others never reach";
-        Some(Problem::new(FaultKind::DivergentBarrier, text).at(first(|warp| warp.at_barrier)?))
+        Some(
+            Problem::new(FaultKind::DivergentBarrier, text)
+                .at(self.first_of(|warp| warp.at_barrier)?),
+        )
     }
 
     pub fn forget_states(&mut self) {
@@ -162,7 +171,7 @@ impl Team {
             lanes_of(warp.live).all(|lane| {
                 let recurrence = &self.lanes[warp.threads.start + lane].recurrence;
                 let is_blocked = (warp.ready | warp.gathering) >> lane & 1 == 0;
-                recurrence.has_recurred || (is_blocked && !recurrence.has_run)
+                recurrence.has_recurred || (is_blocked && recurrence.rounds == 0)
             })
         })
     }

@@ -1,11 +1,12 @@
-//! A host thread that runs teams in turn, and notices when they can never end.
+//! A host thread that runs teams in turn.
+
+mod deadlock;
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::time::{Duration, Instant};
 
 use devicertl_virtual_abi::{Registers, Span};
 
-use crate::fault::{Fault, FaultKind, Problem};
+use crate::fault::Fault;
 use crate::lane::Stacks;
 use crate::launch::Launch;
 use crate::memory::lock;
@@ -15,13 +16,6 @@ use crate::{Error, print, signals, switch};
 
 /// The teams that a host thread keeps in flight while none waits for a later one.
 const USUAL_TEAMS: usize = 8;
-
-/// The sweeps without a change to memory after which a deadlock is first looked for, and the sweeps
-/// that it takes to look.
-const SUSPICIOUS_SWEEPS: u64 = 128;
-
-/// How long stuck teams wait for a kernel or a copy that another host thread is about to start.
-const GRACE: Duration = Duration::from_secs(1);
 
 /// The threads whose stacks are kept for later teams.
 const SPARE_THREADS: usize = 16 << 10;
@@ -102,19 +96,14 @@ impl<'a> Worker<'a> {
     }
 
     fn run_teams(&mut self) -> Result<(), Error> {
-        let mut next_look = SUSPICIOUS_SWEEPS;
+        let mut suspicion = None;
         loop {
             self.admit(self.usual_teams)?;
             if self.teams.is_empty() || self.processor.launch.error.get().is_some() {
                 return Ok(());
             }
             self.sweep()?;
-            if self.quiet_sweeps < SUSPICIOUS_SWEEPS {
-                next_look = SUSPICIOUS_SWEEPS;
-            } else if self.quiet_sweeps >= next_look {
-                next_look = 4 * self.quiet_sweeps;
-                self.look_for_deadlock()?;
-            }
+            self.check_progress(&mut suspicion)?;
         }
     }
 
@@ -201,71 +190,5 @@ impl<'a> Worker<'a> {
             let block = unsafe { &*self.shared() };
             self.teams[index].shared.copy_from_slice(block);
         }
-    }
-
-    fn look_for_deadlock(&mut self) -> Result<(), Error> {
-        let sweeps = SUSPICIOUS_SWEEPS.max(self.quiet_sweeps / 8);
-        let is_stuck = self.go_in_circles(sweeps)?;
-        // They may be waiting for teams that a GPU would have started by now.
-        let is_waiting = is_stuck || (self.all_wait && self.quiet_sweeps > SUSPICIOUS_SWEEPS);
-        if !is_waiting || self.admit(2 * self.teams.len())? || !is_stuck {
-            return Ok(());
-        }
-        // The report is made now, so that it does not depend on how long the wait turns out.
-        let error = self.deadlock();
-        let working = &self.processor.launch.device.working;
-        working.fetch_sub(1, SeqCst);
-        let is_hopeless = self.stay_stuck(sweeps);
-        working.fetch_add(1, SeqCst);
-        if is_hopeless? { Err(error) } else { Ok(()) }
-    }
-
-    /// Whether, in this many sweeps, no memory changes and every running lane repeats itself.
-    fn go_in_circles(&mut self, sweeps: u64) -> Result<bool, Error> {
-        self.teams.iter_mut().for_each(Team::forget_states);
-        (self.processor.is_watching, self.processor.awaits_host) = (true, false);
-        let mut is_stuck = false;
-        for _ in 0..sweeps {
-            self.sweep()?;
-            is_stuck = self.quiet_sweeps > 0 && self.teams.iter().all(Team::goes_in_circles);
-            if is_stuck || self.quiet_sweeps == 0 {
-                break;
-            }
-        }
-        self.processor.is_watching = false;
-        if !is_stuck {
-            self.teams.iter_mut().for_each(Team::forget_states);
-        }
-        Ok(is_stuck && !self.processor.awaits_host)
-    }
-
-    /// Whether the teams stay stuck while nothing else runs on the device.
-    fn stay_stuck(&mut self, sweeps: u64) -> Result<bool, Error> {
-        let launch = self.processor.launch;
-        let (mut since, mut pause) = (Instant::now(), Duration::from_micros(50));
-        while launch.error.get().is_none() {
-            std::thread::sleep(pause);
-            pause = (2 * pause).min(GRACE / 50);
-            if launch.device.working.load(SeqCst) != 0 {
-                since = Instant::now();
-            }
-            let is_over = since.elapsed() > GRACE;
-            let is_stuck = self.go_in_circles(sweeps)?;
-            if is_over || !is_stuck {
-                return Ok(is_stuck);
-            }
-        }
-        Ok(false)
-    }
-
-    fn deadlock(&mut self) -> Error {
-        self.put_in_place(0);
-        let team = &mut self.teams[0];
-        let text = "threads wait in a loop for a change that no running thread will make";
-        let stop = match team.run_to_a_poll(&mut self.processor) {
-            Ok(thread) => Problem::new(FaultKind::Deadlock, text).at(thread),
-            Err(stop) => stop,
-        };
-        Fault::error(self.processor.launch, team, stop)
     }
 }
