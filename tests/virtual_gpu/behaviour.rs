@@ -78,3 +78,21 @@ fn fortrans_complex_functions_work_on_amd() {
         .run("", &[])
         .assert(0, &["8 agree"]);
 }
+
+#[test]
+fn the_host_stays_as_it_is() {
+    let program = Program::build("host.c", "virtual32", &["-O1"]);
+    program.run("1", &[]).assert(0, &["released"]);
+
+    let crash = program.run("1", &["crash"]);
+    assert!(
+        crash.code.is_none() && !crash.text.contains("virtual GPU"),
+        "{crash:?}"
+    );
+
+    // A real driver on the library path must not take the stand-in's place.
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("libcuda.so"), "another driver").unwrap();
+    let path = [("LD_LIBRARY_PATH", folder.path().to_str().unwrap())];
+    program.run_with(&path, &[]).assert(0, &["released"]);
+}

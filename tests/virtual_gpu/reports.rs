@@ -49,6 +49,10 @@ fn check(arch: &str, level: &str) {
         });
 
         if arch == "virtual32" {
+            // More teams wait than can be in flight.
+            program
+                .run("", &["grid"])
+                .assert(1, &["deadlock: ", " of 3000, thread "]);
             assert_reports(program, arch, "mask", "deadlock: a lane waits", "70 of 128");
             program.run("7", &["lock"]).assert(0, &["survived with 2"]);
             program.run("7", &["trap"]).assert(1, &["last words\n"]);

@@ -53,6 +53,11 @@ int main(int count, char **arguments) {
       while (!__atomic_load_n(&word, __ATOMIC_ACQUIRE)) {} // flag
     }
   }
+  CASE("grid") {
+#pragma omp target teams distribute parallel for num_teams(3000) thread_limit(32) map(word)
+    for (int i = 0; i < 3000 * 32; i++)
+      while (!__atomic_load_n(&word, __ATOMIC_ACQUIRE)) {}
+  }
   CASE("volatile") {
     KERNEL if (IN_TEAM_2(70)) {
       while (!*(volatile int *)&word) {} // volatile

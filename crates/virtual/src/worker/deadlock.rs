@@ -14,6 +14,9 @@ const SUSPICIOUS_TURNS: u64 = 1024;
 /// The sweeps that a look may take.
 const LOOK_SWEEPS: u64 = 128;
 
+/// The sweeps after which teams that only seem to wait get company.
+const UNPROVEN_SWEEPS: u64 = 1024;
+
 /// How long stuck teams wait for a kernel or a copy that another host thread is about to start.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -69,10 +72,13 @@ impl Worker<'_> {
 
     fn look_for_deadlock(&mut self) -> Result<(), Error> {
         let sweeps = LOOK_SWEEPS.max(self.quiet_sweeps / 8);
-        let is_stuck = self.go_in_circles(sweeps)?;
-        // They may be waiting for teams that a GPU would have started by now.
-        let is_waiting = is_stuck || (self.all_wait && self.quiet_sweeps > LOOK_SWEEPS);
-        if !is_waiting || self.admit(4 * self.teams.len())? || !is_stuck {
+        if !self.go_in_circles(sweeps)? {
+            if self.all_wait && self.quiet_sweeps > UNPROVEN_SWEEPS {
+                self.admit_more()?;
+            }
+            return Ok(());
+        }
+        if self.processor.launch.device.working.load(SeqCst) == 1 && self.admit_more()? {
             return Ok(());
         }
         // The report is made now, so that it does not depend on how long the wait turns out.
@@ -82,6 +88,11 @@ impl Worker<'_> {
         let is_hopeless = self.stay_stuck(sweeps);
         working.fetch_add(1, SeqCst);
         if is_hopeless? { Err(error) } else { Ok(()) }
+    }
+
+    /// The teams may be waiting for others, which a GPU would have started by now.
+    fn admit_more(&mut self) -> Result<bool, Error> {
+        self.admit(4 * self.teams.len())
     }
 
     /// Whether, in this many sweeps, no memory changes and every running lane repeats itself.
@@ -106,17 +117,23 @@ impl Worker<'_> {
     /// Whether the teams stay stuck while nothing else runs on the device.
     fn stay_stuck(&mut self, sweeps: u64) -> Result<bool, Error> {
         let launch = self.processor.launch;
-        let (mut since, mut pause) = (Instant::now(), Duration::from_micros(50));
+        let (start, mut pause) = (Instant::now(), Duration::from_micros(50));
+        let mut alone_since = start;
         while launch.error.get().is_none() {
             std::thread::sleep(pause);
             pause = (2 * pause).min(GRACE / 50);
-            if launch.device.working.load(SeqCst) != 0 {
-                since = Instant::now();
+            let is_alone = launch.device.working.load(SeqCst) == 0;
+            if !is_alone {
+                alone_since = Instant::now();
             }
-            let is_over = since.elapsed() > GRACE;
-            let is_stuck = self.go_in_circles(sweeps)?;
-            if is_over || !is_stuck {
-                return Ok(is_stuck);
+            let is_over = alone_since.elapsed() > GRACE;
+            // More teams would only add to the fight for a lock that another core holds.
+            let may_admit = is_alone || start.elapsed() > GRACE;
+            if !self.go_in_circles(sweeps)? || (may_admit && self.admit_more()?) {
+                break;
+            }
+            if is_over {
+                return Ok(true);
             }
         }
         Ok(false)
