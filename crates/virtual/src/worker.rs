@@ -163,7 +163,7 @@ impl<'a> Worker<'a> {
             let team = self.teams.remove(index);
             self.retire(team);
         }
-        if self.all_wait && self.quiet_sweeps % 16 == 3 {
+        if self.all_wait && self.quiet_sweeps >= 8 && self.quiet_sweeps.is_power_of_two() {
             // What they wait for may have to come from another thread on this core.
             std::thread::yield_now();
         }
