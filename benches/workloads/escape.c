@@ -1,6 +1,8 @@
 // A local whose address goes to a function that the optimiser cannot see into.
 #include "bench.h"
 __attribute__((weak, noinline)) void fill(double *v, int i) {
+  // Link-time optimisation would see that the address goes no further, and use the stack.
+  __asm__ volatile("" ::"m"(v));
   for (int k = 0; k < 4; k++) v[k] = i + k;
 }
 __attribute__((noinline)) double total(int i) {

@@ -28,10 +28,10 @@ struct located {
   double value;
   long index;
 };
-static struct located higher(struct located a, struct located b) {
-  return a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b;
+static struct located higher(const struct located *a, double value, long index) {
+  return a->value > value || (a->value == value && a->index < index) ? *a : (struct located){value, index};
 }
-#pragma omp declare reduction(argmax : struct located : omp_out = higher(omp_out, omp_in)) initializer(omp_priv = {-1, 0})
+#pragma omp declare reduction(argmax : struct located : omp_out = higher(&omp_out, omp_in.value, omp_in.index)) initializer(omp_priv = {-1, 0})
 
 // Defines `name`, which measures the reduction `step` over each element `x` against a serial loop.
 #define REDUCTION(name, type, serial_type, operator, start, step, correct)     \
@@ -62,7 +62,7 @@ REDUCTION(sum_complex, _Complex double, _Complex double, +, 0, r += __builtin_co
 REDUCTION(product_u32, uint32_t, uint32_t, *, 1, r *= 2 * (int)x + 1, got == r)
 REDUCTION(min_u32, uint32_t, uint32_t, min, -1, uint32_t y = scramble(i + (int)x); r = y < r ? y : r, got == r)
 REDUCTION(xor_u32, uint32_t, uint32_t, ^, 0, r ^= (uint32_t)x * i, got == r)
-REDUCTION(argmax, struct located, struct located, argmax, NOWHERE, r = higher(r, (struct located){x, i}),
+REDUCTION(argmax, struct located, struct located, argmax, NOWHERE, r = higher(&r, x, i),
           got.value == r.value && got.index == r.index)
 
 int main(void) {

@@ -46,8 +46,11 @@ pub fn for_clang(build: &Build, links: bool) -> Result<Vec<OsString>> {
             .map(Into::into),
         );
     }
-    if let Some(pass) = build.pass() {
-        args.extend(["-Xarch_device".into(), joined("-fpass-plugin=", pass)]);
+    match build.pass() {
+        // On the host too, where it chooses launch shapes.
+        Some(pass) => args.push(joined("-fpass-plugin=", pass)),
+        // The pass would repair these: LTO drops a tail call's stores to an escaped variable.
+        None => args.extend(["-Xarch_device", "-fno-optimize-sibling-calls"].map(Into::into)),
     }
     args.push("--end-no-unused-arguments".into());
     Ok(args)

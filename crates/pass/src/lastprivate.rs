@@ -8,6 +8,7 @@ use devicertl_llvm::Opcode::{LLVMLoad, LLVMStore};
 use devicertl_llvm::{Linkage, Module, Value, Visibility};
 
 use crate::count_edits;
+use crate::environment::{Environment, Setting};
 use crate::reach::{calls, calls_in, calls_in_region, kernels};
 use crate::static_loop::DISTRIBUTE_INIT;
 
@@ -15,15 +16,11 @@ const FREE: &str = "__kmpc_free_shared";
 const TEAM_SHARED: u32 = 3;
 /// Team-shared memory is scarce.
 const MOST_BYTES: i64 = 2048;
-/// Where a kernel environment's first member holds the execution mode.
-const MODE_FIELD: u32 = 2;
 const SPMD: i64 = 2;
 
 pub fn share_within_team(module: &Module) -> bool {
     let is_spmd = |kernel: &Value| {
-        let environment = module.global(&format!("{}_kernel_environment", kernel.name()));
-        let contents = environment.and_then(Value::initializer);
-        contents.is_some_and(|it| it.operand(0).operand(MODE_FIELD).as_int() == Some(SPMD))
+        Environment::of(module, *kernel).and_then(|it| it.get(Setting::Mode)) == Some(SPMD)
     };
     let copies = (kernels(module).into_iter().filter(is_spmd))
         .flat_map(|kernel| calls_in_region(kernel, DISTRIBUTE_INIT))

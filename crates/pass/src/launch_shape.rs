@@ -6,7 +6,7 @@
 
 use devicertl_llvm::IntPredicate::{LLVMIntUGE, LLVMIntULT};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMGetElementPtr, LLVMUDiv};
-use devicertl_llvm::{Module, Place, Value};
+use devicertl_llvm::{Module, Place, Value, llvm};
 
 use crate::code::Code;
 use crate::reach::{
@@ -35,23 +35,42 @@ const fn tier(from: u64, threads: u64, iterations_per_team: u64, most_teams: u64
 }
 
 /// Many short-lived teams: the hardware balances them, and no long last wave runs half empty.
-const STREAM: &[Tier] = &[tier(1 << 19, LARGEST_CHOSEN, 256, 1 << 20)];
+/// With one iteration a thread, starting the teams would be the bottleneck for small elements.
+const STREAM: &[Tier] = &[
+    tier(1 << 15, 128, 128, MANY),
+    tier(1 << 17, LARGEST_CHOSEN, 256, MANY),
+    tier(1 << 19, LARGEST_CHOSEN, 512, MANY),
+    tier(1 << 22, LARGEST_CHOSEN, 1024, MANY),
+];
 
-/// Few teams, since each pays for a reduction, but enough to occupy every multiprocessor.
+/// Few teams, since each pays for a reduction, and all of them on the device at once.
 const REDUCTION: &[Tier] = &[
-    tier(1 << 14, 128, 128, 1024),
-    tier(1 << 17, LARGEST_CHOSEN, 256, 1024),
+    tier(1 << 13, 64, 64, 512),
+    tier(1 << 14, 128, 128, 512),
+    tier(1 << 16, LARGEST_CHOSEN, 256, 512),
 ];
 
-/// With many rows, small teams waste less on barriers. With few, large teams fill the device.
-const ROWS: &[Tier] = &[
-    tier(1, LARGEST_CHOSEN, 1, 512),
-    tier(513, 0, 1, 0),
-    tier(4096, 64, 1, 1 << 15),
-];
+/// With few rows, large teams fill the device. With many, small ones waste less on barriers.
+const fn rows(small_team: u64) -> [Tier; 3] {
+    [
+        tier(1, LARGEST_CHOSEN, 1, MANY),
+        tier(513, 0, 1, 0),
+        tier(4096, small_team, 1, 1 << 15),
+    ]
+}
+
+/// Smaller teams could not use all of a multiprocessor's threads.
+const ROWS: &[Tier] = &rows(64);
+/// One warp reduces without shared memory, and its unrolled loop needs no more threads.
+const REDUCED_ROWS: &[Tier] = &rows(32);
+
+const MANY: u64 = 1 << 20;
 
 /// The count of an empty loop may have wrapped around, and would ask for the largest grid.
 const TOO_MANY_TRIPS: u64 = 1 << 31;
+
+const REDUCE: &str = "__kmpc_reduce";
+const AMD: &[u8] = b"amdgcn-";
 
 // Fields of `__tgt_kernel_arguments`.
 const VERSION: i64 = 0;
@@ -61,8 +80,28 @@ const THREADS: i64 = 11;
 
 pub fn choose(module: &Module) -> bool {
     let launches = module.function("__tgt_target_kernel").map(Value::calls);
-    let launches = launches.unwrap_or_default();
+    let launches = launches
+        .filter(|_| !embeds_amd_code(module))
+        .unwrap_or_default();
     count_edits(launches, |launch| shape(module, launch).is_some()) > 0
+}
+
+/// The tiers were measured on NVIDIA, and one launch serves every GPU that the file is built for.
+fn embeds_amd_code(module: &Module) -> bool {
+    let mut images = module.globals();
+    images.retain(|global| global.section() == ".llvm.offloading");
+    let is_bytes = |image: &Value| !llvm!(core::LLVMIsAConstantDataArray(image.0)).is_null();
+    images
+        .into_iter()
+        .filter_map(Value::initializer)
+        .filter(is_bytes)
+        .any(|image| {
+            let mut length = 0;
+            let start = llvm!(core::LLVMGetAsString(image.0, &mut length));
+            // SAFETY: the constant owns `length` bytes from `start`.
+            let bytes = unsafe { std::slice::from_raw_parts(start.cast::<u8>(), length) };
+            bytes.windows(AMD.len()).any(|window| window == AMD)
+        })
 }
 
 fn shape(module: &Module, launch: Value) -> Option<()> {
@@ -114,14 +153,20 @@ fn tiers_for(region: Value) -> Option<&'static [Tier]> {
         is_read_from(first_argument, distribute.lower())
     };
     let is_combined = forks.iter().any(is_given_chunk);
-    let reduces = !calls_in_region(teams, "__kmpc_reduce").is_empty();
-    match (is_combined, reduces) {
-        (true, false) => Some(STREAM),
-        (true, true) => Some(REDUCTION),
-        // Unknown code may open parallel regions with a `num_threads` that small teams cannot meet.
-        (false, false) if !forks.is_empty() && outside.into_iter().all(is_library) => Some(ROWS),
-        (false, _) => None,
+    let reduces = !calls_in_region(teams, REDUCE).is_empty();
+    if is_combined {
+        return Some(if reduces { REDUCTION } else { STREAM });
     }
+    // Unknown code may open parallel regions with a `num_threads` that small teams cannot meet.
+    if reduces || forks.is_empty() || !outside.iter().copied().all(is_library) {
+        return None;
+    }
+    let is_reduce = |function: &Value| function.name().starts_with(REDUCE);
+    Some(if outside.iter().any(is_reduce) {
+        REDUCED_ROWS
+    } else {
+        ROWS
+    })
 }
 
 /// Intrinsics, the runtime and the C library are declared not to throw; users' functions rarely are.

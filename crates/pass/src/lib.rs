@@ -7,11 +7,14 @@
 //! At link time it also makes the lanes of an AMD wavefront take turns at a lock.
 
 mod code;
+mod environment;
 mod lastprivate;
 mod launch_shape;
 mod loop_hints;
+mod miscompiles;
 mod plugin;
 mod reach;
+mod reduction_buffer;
 mod static_loop;
 mod team_size;
 mod turns;
@@ -27,9 +30,17 @@ type Rule = fn(&Module) -> bool;
 const EARLY_RULES: &[Rule] = &[
     launch_shape::choose,
     team_size::raise_limits,
+    reduction_buffer::fit_the_pool,
     lastprivate::share_within_team,
     widen::default_chunks,
     static_loop::flatten_cyclic_loops,
+    miscompiles::copy_by_value_arguments,
+];
+
+/// Run on each file once it is optimised, so on what the link will get.
+const OPTIMISED_RULES: &[Rule] = &[
+    miscompiles::unmark_tail_calls,
+    miscompiles::copy_by_value_arguments,
 ];
 
 /// Run on the whole device program before link-time optimisation, while the runtime's entry points

@@ -5,13 +5,19 @@ use std::ffi::{c_char, c_void};
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, load_from_process};
 
-use crate::{EARLY_RULES, LATE_RULES, LINK_RULES, apply};
+use crate::{EARLY_RULES, LATE_RULES, LINK_RULES, OPTIMISED_RULES, apply};
 
 type Edit = extern "C" fn(LLVMModuleRef) -> bool;
 
 unsafe extern "C" {
     /// In shim.cpp.
-    fn devicertl_add_passes(pass_builder: *mut c_void, early: Edit, link: Edit, late: Edit);
+    fn devicertl_add_passes(
+        pass_builder: *mut c_void,
+        early: Edit,
+        optimised: Edit,
+        link: Edit,
+        late: Edit,
+    );
 }
 
 /// LLVM's `PassPluginLibraryInfo`.
@@ -38,11 +44,15 @@ extern "C" fn plugin_info() -> PluginInfo {
 unsafe extern "C" fn register(pass_builder: *mut c_void) {
     load_from_process();
     // SAFETY: LLVM passes its live `PassBuilder`.
-    unsafe { devicertl_add_passes(pass_builder, early, link, late) }
+    unsafe { devicertl_add_passes(pass_builder, early, optimised, link, late) }
 }
 
 extern "C" fn early(module: LLVMModuleRef) -> bool {
     apply(EARLY_RULES, &Module::borrowed(module))
+}
+
+extern "C" fn optimised(module: LLVMModuleRef) -> bool {
+    apply(OPTIMISED_RULES, &Module::borrowed(module))
 }
 
 extern "C" fn link(module: LLVMModuleRef) -> bool {

@@ -12,9 +12,10 @@ struct DeviceRtlPass : PassInfoMixin<DeviceRtlPass> {
   }
 };
 
-extern "C" void devicertl_add_passes(PassBuilder &builder, Edit early, Edit link, Edit late) {
-  auto adding = [](auto edit) { return [=](ModulePassManager &passes, OptimizationLevel) { passes.addPass(DeviceRtlPass{{}, edit}); }; };
+extern "C" void devicertl_add_passes(PassBuilder &builder, Edit early, Edit optimised, Edit link, Edit late) {
+  auto adding = [](auto edit) { return [=](ModulePassManager &passes, auto...) { passes.addPass(DeviceRtlPass{{}, edit}); }; };
   builder.registerPipelineStartEPCallback(adding(early));
+  builder.registerOptimizerLastEPCallback(adding(optimised));
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(adding(link));
   builder.registerFullLinkTimeOptimizationLastEPCallback(adding(late));
 }

@@ -17,14 +17,15 @@ use devicertl_llvm::Opcode::{
 use devicertl_llvm::{Module, Type, Value};
 
 use crate::code::Code;
-use crate::reach::{calls_in, is_read_from, stores_to, users_by};
+use crate::reach::{calls, calls_in, is_read_from, stores_to, users_by};
 use crate::{count_edits, loop_hints, only};
 
 pub const FOR_INIT: &str = "__kmpc_for_static_init_";
 pub const DISTRIBUTE_INIT: &str = "__kmpc_distribute_static_init_";
+pub const THREADS: &str = "__kmpc_get_hardware_num_threads_in_block";
 
 const FOR_CHUNKED: i64 = 33;
-pub const DISTRIBUTE_CHUNKED: i64 = 91;
+const DISTRIBUTE_CHUNKED: i64 = 91;
 pub const DISTRIBUTE_UNCHUNKED: i64 = 92;
 
 /// A call of a static init function.
@@ -81,6 +82,16 @@ impl Init {
     /// What a variable holds before the call.
     pub fn given(self, variable: Value) -> Value {
         Code::before(self.0).load(self.index(), variable)
+    }
+
+    /// Whether this is the `distribute` of an SPMD kernel's `distribute parallel for`, with the
+    /// chunk that clang chose: the team's size. A user's chunk is never that call.
+    pub fn has_default_chunk(self) -> bool {
+        let chunk = match self.chunk().opcode() {
+            Some(LLVMSExt | LLVMZExt) => self.chunk().operand(0),
+            _ => self.chunk(),
+        };
+        self.schedule() == Some(DISTRIBUTE_CHUNKED) && calls(chunk, THREADS)
     }
 
     /// Whether threads take one iteration each, in turn.

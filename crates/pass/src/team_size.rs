@@ -1,8 +1,9 @@
 //! Lets kernels accept the team sizes that [`crate::launch_shape`] chooses on the host.
 
-use devicertl_llvm::{Attribute, Module, Place, Value, llvm};
+use devicertl_llvm::{Attribute, Module, Place, Value};
 
 use crate::count_edits;
+use crate::environment::{Environment, Setting};
 use crate::reach::{calls_in_region, concerns_shape, kernels, outside_functions};
 use crate::static_loop::DISTRIBUTE_INIT;
 
@@ -11,8 +12,6 @@ pub const LARGEST_CHOSEN: u64 = 256;
 
 const NVIDIA_DEFAULT: &str = "128";
 const NVIDIA_LIMIT: &str = "nvvm.maxntid";
-/// Where a kernel environment's first member holds the largest team size.
-const MAX_THREADS_FIELD: usize = 4;
 
 /// From this attribute openmp-opt folds the team's size to its limit, though the host may launch
 /// fewer threads.
@@ -26,8 +25,7 @@ pub fn raise_limits(module: &Module) -> bool {
 }
 
 fn raise(module: &Module, kernel: Value) -> Option<()> {
-    let environment = module.global(&format!("{}_kernel_environment", kernel.name()))?;
-    let contents = environment.initializer()?;
+    let environment = Environment::of(module, kernel)?;
     if kernel.text_attribute(NVIDIA_LIMIT)? != NVIDIA_DEFAULT
         || kernel.has_attribute(Place::Function, "nvvm.minctasm")
         || calls_in_region(kernel, DISTRIBUTE_INIT).is_empty()
@@ -38,19 +36,6 @@ fn raise(module: &Module, kernel: Value) -> Option<()> {
     keep_unfolded(kernel);
     let limit = LARGEST_CHOSEN.to_string();
     kernel.add_attribute(Place::Function, Attribute::Text(NVIDIA_LIMIT, &limit));
-    let limit = module.context().int(32).constant(LARGEST_CHOSEN);
-    let configuration = with_field(contents.operand(0), MAX_THREADS_FIELD, limit);
-    environment.set_initializer(with_field(contents, 0, configuration));
+    environment.set(Setting::MaxThreads, LARGEST_CHOSEN);
     Some(())
-}
-
-/// A constant structure with one field replaced.
-fn with_field(structure: Value, index: usize, value: Value) -> Value {
-    let mut fields = structure.operands();
-    fields[index] = value;
-    Value(llvm!(core::LLVMConstNamedStruct(
-        structure.type_of().0,
-        fields.as_mut_ptr().cast(),
-        fields.len() as u32
-    )))
 }

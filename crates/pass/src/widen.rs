@@ -5,20 +5,15 @@
 //! implementation, so a team may as well get all of its iterations at once.
 
 use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntNE, LLVMIntSGE};
-use devicertl_llvm::Opcode::{
-    LLVMAdd, LLVMAnd, LLVMMul, LLVMSExt, LLVMSub, LLVMUDiv, LLVMURem, LLVMZExt,
-};
+use devicertl_llvm::Opcode::{LLVMAdd, LLVMAnd, LLVMMul, LLVMSub, LLVMUDiv, LLVMURem};
 use devicertl_llvm::{Module, Value};
 
 use crate::code::Code;
-use crate::reach::{calls, calls_in, calls_in_region, is_private_to_its_user, kernels};
-use crate::static_loop::{
-    DISTRIBUTE_CHUNKED, DISTRIBUTE_INIT, FOR_INIT, Init, StaticLoop, also_require,
-};
+use crate::reach::{calls_in, calls_in_region, is_private_to_its_user, kernels};
+use crate::static_loop::{DISTRIBUTE_INIT, FOR_INIT, Init, StaticLoop, THREADS, also_require};
 use crate::{count_edits, lastprivate, only, team_size};
 
 const THREAD: &str = "__kmpc_get_hardware_thread_id_in_block";
-const THREADS: &str = "__kmpc_get_hardware_num_threads_in_block";
 const TEAM: &str = "omp_get_team_num";
 const TEAMS: &str = "omp_get_num_teams";
 
@@ -47,18 +42,10 @@ pub fn default_chunks(module: &Module) -> bool {
     count_edits(kernels(module), widen) > 0
 }
 
-/// Clang's own chunk, which it uses only in SPMD kernels, is this call. A user's never is.
-fn is_team_size(chunk: Value) -> bool {
-    match chunk.opcode() {
-        Some(LLVMSExt | LLVMZExt) => is_team_size(chunk.operand(0)),
-        _ => calls(chunk, THREADS),
-    }
-}
-
 impl<'a> Nest<'a> {
     fn of(module: &'a Module, kernel: Value) -> Option<Self> {
         let chunks = Init(only(calls_in_region(kernel, DISTRIBUTE_INIT))?);
-        if chunks.schedule() != Some(DISTRIBUTE_CHUNKED) || !is_team_size(chunks.chunk()) {
+        if !chunks.has_default_chunk() {
             return None;
         }
         if !lastprivate::copies(chunks.0).is_empty() {

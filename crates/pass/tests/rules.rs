@@ -44,10 +44,14 @@ impl Source {
         let mut text = String::from("#include <omp.h>\nvoid elsewhere(void);\n");
         for (number, (directive, body)) in loops.iter().enumerate() {
             text += &format!(
-                "void loop{number}_(double *a, int n) {{ double s = 0;\n\
+                "void loop{number}_(double *a, int n) {{ double s = 0, v[3], large[100];\n\
                  #pragma omp {directive}\nfor (int i = 0; i < n; i++) {body}\n}}\n"
             );
         }
+        Self::of(&text)
+    }
+
+    fn of(text: &str) -> Self {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("loops.c"), text).unwrap();
         Self(folder)
@@ -225,15 +229,18 @@ fn a_shape_is_chosen_only_where_the_user_named_none() {
     let asks = "a[i] = omp_get_team_num();";
     let names_threads = r#"{ a[i] = 0; _Pragma("omp parallel num_threads(100)") a[i] = 1; }"#;
     let calls_out = r#"{ _Pragma("omp parallel") elsewhere(); }"#;
+    let row_sum =
+        r#"{ _Pragma("omp parallel for reduction(+:s)") for (int j = 0; j < n; j++) s += a[j]; }"#;
     let million = 1 << 20;
     let cases = [
-        (with(""), STORE, million + 1, "4097x256"),
+        (with(""), STORE, million + 1, "2049x256"),
         (with(""), STORE, 1000, "0x0"),
         (with(""), STORE, -5, "0x0"),
-        (with("reduction(+:s)"), STORE, million, "1024x256"),
+        (with("reduction(+:s)"), STORE, million, "512x256"),
         (with("reduction(+:s)"), STORE, 0, "0x0"),
         (rows(), INNER_LOOP, 100, "100x256"),
         (rows(), INNER_LOOP, million, "32768x64"),
+        (rows(), row_sum, million, "32768x32"),
         (with("num_teams(7)"), STORE, million, "7x0"),
         (with("thread_limit(128)"), STORE, million, "0x128"),
         (with("num_threads(128)"), STORE, million, "0x128"),
@@ -249,13 +256,61 @@ fn a_shape_is_chosen_only_where_the_user_named_none() {
         main += &format!("void loop{number}_(double *, int); loop{number}_(0, {trips});\n");
     }
     fs::write(source.0.path().join("main.c"), main + "}").unwrap();
-    for flags in [&["-O0", "-g"][..], &["-O2"]] {
+    let shapes = |flags: &[&str]| -> Vec<String> {
         let load = format!("-fpass-plugin={}", plugin().display());
-        output_of(source.clang(HOST).args(flags).args([&load, "-c"]));
+        output_of(source.clang(flags).args([&load, "-c"]));
         let link = ["-fopenmp", "main.c", "loops.o", "-o", "shapes"];
         output_of(tool("clang").current_dir(&source.0).args(link));
         let printed = output_of(&mut Command::new(source.0.path().join("shapes")));
-        let shapes: Vec<_> = printed.lines().collect();
-        assert_eq!(shapes, cases.clone().map(|case| case.3), "{flags:?}");
+        printed.lines().map(String::from).collect()
+    };
+    for flags in [&["-O0", "-g"][..], &["-O2"]] {
+        let expected = cases.clone().map(|case| case.3);
+        assert_eq!(shapes(&[HOST, flags].concat()), expected, "{flags:?}");
     }
+    assert_eq!(shapes(&["--offload-arch=gfx90a"])[0], "0x0");
+}
+
+#[test]
+fn a_reductions_buffer_shrinks_only_to_fit_the_pool() {
+    for (clauses, bytes, records) in [
+        ("reduction(+:s)", 8, 1024),
+        ("reduction(+:s, v)", 32, 256),
+        ("reduction(+:s, v) num_teams(n)", 32, 1024),
+        ("reduction(+:large)", 800, 1024),
+    ] {
+        let source = Source::new(&[(format!("{COMBINED} {clauses}"), STORE)]);
+        let ir = source.edit(&source.raw(NVIDIA, &["-O2"]));
+        assert!(
+            ir.contains(&format!("i32 {bytes}, i32 {records} }}")),
+            "{clauses}"
+        );
+        assert!(ir.contains(&format!("i32 {records}, i64 ")), "{clauses}");
+    }
+}
+
+/// The virtual GPU cannot see this fault: its stacks are ordinary memory.
+#[test]
+fn a_structure_in_device_memory_is_not_read_as_stack() {
+    let source = Source::of(
+        "struct located { double value; long index; };
+        static struct located higher(struct located a, struct located b) {
+          return a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b;
+        }
+        #pragma omp declare reduction(top : struct located : omp_out = higher(omp_out, omp_in))
+        void find(struct located best) {
+          #pragma omp target teams distribute parallel for reduction(top : best)
+          for (int i = 0; i < 640; i++) best = higher(best, (struct located){i % 77, i});
+        }",
+    );
+    let raw = source.raw(NVIDIA, &["-O2"]);
+    let reads_stack = |with_plugin| {
+        let ir = source.optimise(&raw, "default<O2>", with_plugin);
+        let mut functions = ir.split("\ndefine ");
+        let kernel = functions.find(|it| it.contains("ptx_kernel")).unwrap();
+        // The kernel's second argument is `best`.
+        kernel.contains("addrspacecast ptr %1 to ptr addrspace(5)")
+    };
+    assert!(reads_stack(false), "LLVM is mended: remove the rule");
+    assert!(!reads_stack(true));
 }

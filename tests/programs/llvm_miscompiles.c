@@ -1,0 +1,36 @@
+// Code that LLVM 22 gets wrong under any runtime, unless devicertl steps in.
+// needs: pass
+#include "check.h"
+
+// The compiler cannot look into this, but the link can, and then moves `v` to the stack.
+__attribute__((weak, noinline)) void fill(int *v, int i) {
+  for (int k = 0; k < 4; k++) v[k] = i + k;
+}
+
+__attribute__((noinline)) static int total(int i) {
+  int v[4];
+  fill(v, i);
+  return v[0] + v[1] + v[2] + v[3];
+}
+
+struct located {
+  double value;
+  long index;
+};
+
+// Inlined, this reads its arguments where the caller has them, which may be device memory.
+static struct located higher(struct located a, struct located b) {
+  return a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b;
+}
+#pragma omp declare reduction(argmax : struct located : omp_out = higher(omp_out, omp_in)) initializer(omp_priv = {-1, 0})
+
+int main(void) {
+  struct located best = {-1, 0};
+#pragma omp target teams distribute parallel for reduction(argmax : best)
+  for (int i = 0; i < 200; i++) {
+    CHECK_EQ(total(i), 4 * i + 6);
+    best = higher(best, (struct located){i % 77, i});
+  }
+  CHECK_EQ(best.index, 76);
+  return report();
+}
