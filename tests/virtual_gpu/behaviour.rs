@@ -7,7 +7,7 @@ use crate::program::{ARCHS, Program};
 #[test]
 fn a_seed_gives_the_same_run_and_another_seed_another() {
     for arch in &ARCHS[..2] {
-        let program = Program::build("order.c", arch, &["-O2"]);
+        let program = Program::build("order.c", arch, &["-O2", "-g"]);
         let mut orders = HashSet::new();
         for seed in ["0", "1", "2", "18446744073709551615"] {
             let outcome = program.run(seed, &[]);

@@ -109,7 +109,7 @@ impl Pass<'_> {
                     let body = &bodies[block];
                     let writer = Writer::before(body[0]);
                     if let Some(end) = flow.loop_end[block] {
-                        let number = writer.phi(site.number.type_of());
+                        let number = ir::add_phi(blocks[block], site.number.type_of());
                         loop_starts.insert(block, (number, site.number));
                         self.start_iteration(&writer, Site { number, ..site }, turns[end]);
                     } else if turns[detours[block].clone()].contains(&true) {

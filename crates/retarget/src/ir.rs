@@ -174,10 +174,6 @@ impl Writer {
         )))
     }
 
-    pub fn phi(&self, of: Type) -> Value {
-        Value(llvm!(core::LLVMBuildPhi(self.builder.0, of.0, NO_NAME)))
-    }
-
     pub fn branch(&self, condition: Value, then: Block, otherwise: Block) {
         llvm!(core::LLVMBuildCondBr(
             self.builder.0,
@@ -245,6 +241,18 @@ pub fn add_block(function: Value) -> Block {
         function.0,
         NO_NAME
     )))
+}
+
+pub fn add_phi(block: Block, of: Type) -> Value {
+    let (builder, first) = (
+        Builder::at_end(block),
+        llvm!(core::LLVMGetFirstInstruction(block.0)),
+    );
+    // Debug records must not come before a phi.
+    llvm!(core::LLVMPositionBuilderBeforeInstrAndDbgRecords(
+        builder.0, first
+    ));
+    Value(llvm!(core::LLVMBuildPhi(builder.0, of.0, NO_NAME)))
 }
 
 pub fn add_incoming(phi: Value, mut value: Value, mut from: Block) {

@@ -11,7 +11,7 @@ use crate::image::Loaded;
 use crate::memory::lock;
 use crate::packets::Packets;
 use crate::worker::Worker;
-use crate::{Error, Kernel, Model};
+use crate::{Error, Kernel, Model, host_call};
 
 /// The size of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +93,8 @@ pub struct Launch<'a> {
     /// Whether a shuffle from an inactive lane is a fault. LLVM's own OpenMP runtime makes such
     /// reads and drops the values, so its kernels get garbage.
     pub checks_shuffles: bool,
+    /// Where a seeded kernel waits for the host to answer its calls.
+    pub mailboxes: Span,
     /// The note that threads may be stuck, which is given once.
     pub long_wait: Once,
     next_team: AtomicU64,
@@ -139,6 +141,7 @@ impl Kernel {
             error: OnceLock::new(),
             checks_shuffles: self.mode == PLAIN_MODE
                 || image.symbols.contains_key("__devicertl_version"),
+            mailboxes: host_call::mailboxes(image),
             long_wait: Once::new(),
             next_team: 0.into(),
         };

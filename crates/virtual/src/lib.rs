@@ -9,6 +9,7 @@ mod barrier;
 mod device;
 mod exchange;
 mod fault;
+mod host_call;
 mod image;
 mod lane;
 mod launch;

@@ -96,7 +96,11 @@ impl Team {
     ) -> Result<Progress, Stop> {
         let mut total = Progress::default();
         for _ in 0..rounds {
-            let progress = self.warps[index].step(processor, self.number, &mut self.lanes)?;
+            let warp = &mut self.warps[index];
+            let progress = match warp.calls_the_host(processor, &self.lanes) {
+                true => warp.finish_host_call(processor, self.number, &mut self.lanes)?,
+                false => warp.step(processor, self.number, &mut self.lanes)?,
+            };
             total = Progress {
                 changed: total.changed || progress.changed,
                 ..progress

@@ -11,6 +11,8 @@ int main(void) {
   for (int turn = 0; turn < 4; turn++) {
     int place = __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED);
     order[place] = omp_get_team_num() * THREADS + omp_get_thread_num();
+    // On AMD a thread of the host answers this, in its own time.
+    if (place % 100 == 0) printf("%.*s", place / PLACES, "-");
     if (place == PLACES - 1) time = omp_get_wtime();
   }
   for (int place = 0; place < next; place++) printf("%d ", order[place]);
