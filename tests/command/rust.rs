@@ -26,7 +26,7 @@ fn a_project_of_its_own_builds_for_every_gpu_and_runs() {
             "image sm_90",
             "image gfx90a",
             "runtime: devicertl",
-            "histogram  bare",
+            "histogram_kernel  bare",
             "runs here: yes",
         ],
     );

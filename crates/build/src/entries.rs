@@ -5,7 +5,7 @@
 
 use std::iter::repeat_n;
 
-use devicertl_kernel::abi::{BODY_SUFFIX, Packing, SIGNATURE_SUFFIX};
+use devicertl_kernel::abi::{BODY_SUFFIX, ENTRY_SUFFIX, Packing, SIGNATURE_SUFFIX};
 use devicertl_llvm::sys::LLVMCallConv;
 use devicertl_llvm::{Attribute, Block, Builder, Module, Place, Value, llvm};
 use devicertl_toolchain::Vendor;
@@ -95,7 +95,10 @@ fn add_entry(module: &Module, vendor: Vendor, name: &str, body: Value, words: &[
         Word::Other => context.int(64),
         _ => context.pointer(GLOBAL_MEMORY),
     });
-    let entry = module.declare(name, context.void().function(&types.collect::<Vec<_>>()));
+    let entry = module.declare(
+        &format!("{name}{ENTRY_SUFFIX}"),
+        context.void().function(&types.collect::<Vec<_>>()),
+    );
     for (index, _) in (0..)
         .zip(words)
         .filter(|(_, word)| **word == Word::ReadOnlyAddress)

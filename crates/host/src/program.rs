@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 
 use devicertl_image::Image;
 use devicertl_kernel::Kernel;
-use devicertl_kernel::abi::SIGNATURE_PROPERTY;
+use devicertl_kernel::abi::{ENTRY_SUFFIX, SIGNATURE_PROPERTY};
 
 use crate::arguments::Packed;
 use crate::backend::{Loaded, Outcome};
@@ -94,6 +94,7 @@ impl Program {
             return Err(Error::NoSuchKernel { kernel: name });
         }
         shape.check()?;
+        let entry = format!("{name}{ENTRY_SUFFIX}");
 
         let device = self.device;
         let mut workspaces = device
@@ -110,7 +111,7 @@ impl Program {
         arguments.pack(&mut packed)?;
         // SAFETY: the signatures match, so the words are what the kernel reads. The buffers that
         // they point to are on this device, and are borrowed until this function returns.
-        let outcome = unsafe { self.loaded.launch(name, shape, &packed.words)? };
+        let outcome = unsafe { self.loaded.launch(&entry, shape, &packed.words)? };
         // SAFETY: the kernel has ended, and the lock keeps out other launches.
         let panic = unsafe { self.receiver.drain(name) };
 

@@ -5,6 +5,8 @@ use core::marker::PhantomData;
 pub use crate::kernel::Identity;
 use crate::{Atomic, AtomicValue, Plain};
 
+/// Ends the name of a kernel's entry, which could else be that of a C function such as `exp`.
+pub const ENTRY_SUFFIX: &str = "_kernel";
 /// Ends the name of the function that takes a kernel's packed arguments.
 pub const BODY_SUFFIX: &str = ".body";
 /// Ends the name of a kernel's [`Signature`].
@@ -64,11 +66,16 @@ pub struct Signature<const N: usize> {
 
 impl<const N: usize> Signature<N> {
     /// `declaration` is the kernel's path and parameter types, as text.
-    pub const fn new(declaration: &str, parameters: [Packing; N]) -> Self {
+    pub const fn new(name: &str, declaration: &str, parameters: [Packing; N]) -> Self {
         /// A step of the FNV-1a hash.
         const fn mix(hash: u64, value: u64) -> u64 {
             (hash ^ value).wrapping_mul(0x100_0000_01b3)
         }
+        let is_symbol = name.is_ascii() && !matches!(name.as_bytes(), [b'r', b'#', ..]);
+        assert!(
+            is_symbol,
+            "a kernel's name has only ASCII letters, digits and underscores"
+        );
         let (mut hash, mut text) = (0xcbf2_9ce4_8422_2325, declaration.as_bytes());
         while let [byte, rest @ ..] = text {
             (hash, text) = (mix(hash, *byte as u64), rest);

@@ -26,7 +26,7 @@ impl<P> Identity<P> {
         }
     }
 
-    /// The kernel's symbol.
+    /// The kernel's name.
     pub fn name(&self) -> &'static str {
         self.name
     }
@@ -65,6 +65,7 @@ macro_rules! __kernel {
             )]
             static __SIGNATURE: $crate::abi::Signature<{ <[&str]>::len(&[$(stringify!($type)),*]) }> =
                 $crate::abi::Signature::new(
+                    stringify!($name),
                     concat!(module_path!(), "::", stringify!($name($($type),*))),
                     [$(<$type as $crate::abi::Parameter>::PACKING),*],
                 );

@@ -59,6 +59,10 @@ pub fn fence() {
 /// ```
 #[inline]
 pub fn broadcast<T: Plain>(value: T) -> T {
+    // On the host every thread is a team of one, and all of them would share the slots.
+    if size() == 1 {
+        return value;
+    }
     // SAFETY: any bits make a plain value.
     unsafe { through_slots(value, (thread() == 0).then_some(0), 0).assume_init() }
 }

@@ -29,12 +29,11 @@ fn the_examples_link_for_real_gpus_and_format_nothing() {
     for arch in ["sm_90", "gfx90a"] {
         let image = devicertl_image::best_fit(&images, arch).expect(arch);
         let kernels = image.contents().unwrap().unwrap().kernels;
-        assert!(
-            kernels
-                .iter()
-                .map(|kernel| &kernel.name)
-                .eq(["dot", "matmul", "saxpy"])
-        );
+        assert!(kernels.iter().map(|kernel| &kernel.name).eq([
+            "dot_kernel",
+            "matmul_kernel",
+            "saxpy_kernel"
+        ]));
         for kernel in kernels {
             assert!(
                 matches!(kernel.resources.stack_bytes, Some(..=32)),

@@ -90,6 +90,12 @@ pub fn core_library(text: &[u8], big: u64, out: Partitioned<[u64; 4]>) {
     );
 }
 
+/// C has a function of this name.
+#[kernel]
+pub fn exp(out: Partitioned<u8>) {
+    record(out, 1);
+}
+
 #[kernel]
 pub fn nothing() {}
 

@@ -11,6 +11,7 @@ crate::cases! {
     loops_run_each_iteration_once,
     arguments_arrive_whole,
     kernels_can_use_core,
+    a_kernel_may_have_the_name_of_a_c_function,
     lanes_shuffle_and_vote,
     reductions_and_scans_are_right,
     collectives_carry_any_copy_type,
@@ -119,6 +120,13 @@ fn kernels_can_use_core(device: Device, program: &Program) -> Result<()> {
         (&text, 1 << 60, &mut out),
     )?;
     assert_eq!(out.to_vec()?, [[42, 1, (1 << 60) + 2, 5]]);
+    Ok(())
+}
+
+fn a_kernel_may_have_the_name_of_a_c_function(device: Device, program: &Program) -> Result<()> {
+    let mut out = device.zeros(1)?;
+    program.launch(kernels::exp, Shape::new(1, 1), (&mut out,))?;
+    assert_eq!(out.to_vec()?, [1]);
     Ok(())
 }
 
