@@ -95,7 +95,7 @@ pub use reduction::Reduction;
 ///
 /// A buffer is lent only for the launch:
 ///
-/// ```compile_fail,E0597
+/// ```compile_fail,E0716
 /// #[devicertl_kernel::kernel]
 /// fn keep(x: &'static [f32]) {}
 /// ```
