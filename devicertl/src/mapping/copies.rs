@@ -49,7 +49,10 @@ pub fn file_has_kernel() -> bool {
     unsafe extern "C" {
         safe fn __devicertl_freeze(value: MaybeUninit<u32>) -> u32;
     }
-    !is_copied_into_each_file() || __devicertl_freeze(kernel_mark().get()) == MARK
+    // An unoptimised host build drops the call only under a literal condition.
+    !cfg!(feature = "exports")
+        || !is_copied_into_each_file()
+        || __devicertl_freeze(kernel_mark().get()) == MARK
 }
 
 /// Whether the running kernel has set up this copy. Bare kernels and constructors set up none.
