@@ -42,7 +42,7 @@ int main(int argc, char **) {
       if (argc > 1 && i == 7) __cxa_pure_virtual(); // on NVIDIA, clang puts null in the vtable
       add(total, static_cast<Shape *>(opaque(shape))->area());
       delete shape;
-      CHECK(fabs(pow(sin(i), 2) + pow(cos(i), 2) - 1) < 1e-12);
+      CHECK(fabs(pow(sin(i * 0.5), 2.0) + pow(cos(i * 0.5), 2.0) - 1) < 1e-12);
     });
   }
   CHECK_EQ(areas, 3 * 40425);

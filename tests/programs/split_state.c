@@ -1,5 +1,6 @@
 // Two files share one heap, one set of ICVs, one lock per critical name, and each other's regions.
 // with: parts/split_state_lib.c
+// needs: lto
 #include "check.h"
 
 #pragma omp begin declare target

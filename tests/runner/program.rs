@@ -5,6 +5,7 @@
 //! | `with: FILE` | another source file |
 //! | `compile: FLAGS` | flags for the compiler |
 //! | `devicertl: OPTIONS` | options of the command, so plain clang does not build this program |
+//! | `needs: lto` | it is not built without `-foffload-lto` |
 //! | `needs: pass` | it passes only with the command's pass, so plain clang does not build it |
 //! | `env: NAME=VALUE` | an environment variable for every run |
 //! | `prints: TEXT` | the passing run prints this too |
@@ -26,6 +27,17 @@ pub enum Language {
     Fortran,
 }
 
+/// What builds a program. Each can do all that those before it can.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Driver {
+    /// Plain clang, where each source file gets its own copy of the runtime.
+    Clang,
+    /// Plain clang with `-foffload-lto`.
+    ClangLto,
+    /// `devicertl cc`, `c++` or `fc`.
+    Command,
+}
+
 #[derive(Clone)]
 pub struct Program {
     pub name: String,
@@ -33,7 +45,7 @@ pub struct Program {
     /// Sources and flags, with paths relative to [`FOLDER`].
     pub compiler_args: Vec<String>,
     pub command_options: Vec<String>,
-    pub needs_command: bool,
+    pub least_driver: Driver,
     pub expectations: Expectations,
 }
 
@@ -71,7 +83,10 @@ impl Program {
             language,
             compiler_args: vec![file.to_string()],
             command_options: Vec::new(),
-            needs_command: language == Language::Fortran,
+            least_driver: match language {
+                Language::Fortran => Driver::Command,
+                _ => Driver::Clang,
+            },
             expectations: Expectations::default(),
         };
         let source = fs::read_to_string(path)?;
@@ -91,9 +106,10 @@ impl Program {
             ["with" | "compile"] => self.compiler_args.extend(words),
             ["devicertl"] => {
                 self.command_options.extend(words);
-                self.needs_command = true;
+                self.least_driver = Driver::Command;
             }
-            ["needs"] if value == "pass" => self.needs_command = true,
+            ["needs"] if value == "pass" => self.least_driver = Driver::Command,
+            ["needs"] if value == "lto" => self.least_driver = Driver::ClangLto,
             ["env"] => {
                 let (name, value) = value.split_once('=').context("env takes NAME=VALUE")?;
                 env.insert(name.into(), value.into());

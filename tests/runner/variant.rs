@@ -8,21 +8,11 @@ use anyhow::{Result, ensure};
 use devicertl_toolchain::Arch;
 
 use crate::case::Case;
-use crate::program::{FOLDER, Language, Program};
+use crate::program::{Driver, FOLDER, Language, Program};
 use crate::tools::{DEVICERTL, output_of, plain_clang};
 
 /// Every image that is linked with this runtime has this symbol.
 const MARKER: &[u8] = b"__devicertl_version";
-
-#[derive(Clone, Copy)]
-enum Driver {
-    /// `devicertl cc`, `c++` or `fc`.
-    Command,
-    /// Plain clang, where each source file gets its own copy of the runtime.
-    Clang,
-    /// Plain clang with `-foffload-lto`.
-    ClangLto,
-}
 
 pub struct Variant {
     arch: Arch,
@@ -32,12 +22,12 @@ pub struct Variant {
 
 impl Variant {
     pub fn all(arch: &Arch, program: &Program) -> impl Iterator<Item = Self> {
-        let plain = matches!(arch, Arch::Nvidia(_)) && !program.needs_command;
-        let drivers: &[_] = match plain {
-            true => &[Driver::Command, Driver::Clang, Driver::ClangLto],
-            false => &[Driver::Command],
+        let least = match arch {
+            Arch::Nvidia(_) => program.least_driver,
+            _ => Driver::Command,
         };
-        drivers.iter().flat_map(|&driver| {
+        let drivers = [Driver::Command, Driver::Clang, Driver::ClangLto].into_iter();
+        drivers.filter(move |&it| it >= least).flat_map(|driver| {
             [0, 2].map(|level| Self {
                 arch: arch.clone(),
                 driver,

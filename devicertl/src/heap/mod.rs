@@ -73,11 +73,12 @@ impl Heap {
     /// The program's heap, whose size was fixed when it was linked.
     pub fn program() -> Self {
         unsafe extern "C" {
-            static mut __devicertl_heap: u8;
+            // Unsized: nvlink refuses a declaration whose size is not the definition's.
+            static mut __devicertl_heap: [u8; 0];
             safe static __devicertl_heap_bytes: usize;
         }
         // SAFETY: the linker reserves that many zeroed bytes, at least 1 MiB, for this alone.
-        unsafe { Self::over(&raw mut __devicertl_heap, __devicertl_heap_bytes) }
+        unsafe { Self::over((&raw mut __devicertl_heap).cast(), __devicertl_heap_bytes) }
     }
 
     /// # Safety
