@@ -24,12 +24,12 @@ export! { inline:
             }
             // The team is set up before any thread goes on.
             __kmpc_barrier_simple_spmd(core::ptr::null(), Region::CURRENT);
-            team::enter_body();
+            kernel::enter_body();
             return RUN_BODY;
         }
         if thread == team::generic_main_thread() {
             kernel::start(environment, launch);
-            team::enter_body();
+            kernel::enter_body();
             return RUN_BODY;
         }
         let workers = __kmpc_get_hardware_num_threads_in_block().saturating_sub(__kmpc_get_warp_size());

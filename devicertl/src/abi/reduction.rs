@@ -9,17 +9,17 @@ use crate::reduction::grid::{Grid, RecordFn};
 
 export! { inline:
     fn __kmpc_nvptx_parallel_reduce_nowait_v2(
-        _: Place, _bytes: usize, list: List, shuffle: ShuffleFn, _between_warps: *const c_void,
+        _: Place, bytes: usize, list: List, shuffle: ShuffleFn, _between_warps: *const c_void,
     ) -> i32 {
-        Variables { list, shuffle }.reduce_in_region().into()
+        Variables { list, bytes, shuffle }.reduce_in_region().into()
     }
 
     fn __kmpc_nvptx_teams_reduce_nowait_v2(
-        _: Place, _buffer: *mut c_void, capacity: u32, _bytes: usize,
+        _: Place, _buffer: *mut c_void, capacity: u32, bytes: usize,
         list: List, shuffle: ShuffleFn, _between_warps: *const c_void,
         write: RecordFn, add_to_record: RecordFn, read: RecordFn, add_from_record: RecordFn,
     ) -> i32 {
-        let variables = Variables { list, shuffle };
+        let variables = Variables { list, bytes, shuffle };
         Grid { variables, capacity, write, add_to_record, read, add_from_record }.reduce().into()
     }
 

@@ -14,6 +14,7 @@ pub struct Host;
 
 impl Gpu for Host {
     const LOCKSTEP: bool = false;
+    const MAX_WARP_WIDTH: u32 = super::MIN_WARP_WIDTH;
     const MAX_STACK_BYTES: usize = 512 << 10;
 
     fn thread_id(_: Axis) -> u32 {
@@ -137,6 +138,7 @@ macro_rules! scope {
             }
             fn acquire() {}
             fn release() {}
+            fn acquire_and_release() {}
             fn fence() {}
         }
     )*};

@@ -60,6 +60,8 @@ impl Axis {
 pub trait Gpu {
     /// Whether a lane that waits stops the other lanes of its warp too.
     const LOCKSTEP: bool;
+    /// The widest warp that the target has.
+    const MAX_WARP_WIDTH: u32;
     /// The largest stack that a thread can have.
     const MAX_STACK_BYTES: usize;
 

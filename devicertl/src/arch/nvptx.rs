@@ -66,6 +66,7 @@ pub struct Nvptx;
 
 impl Gpu for Nvptx {
     const LOCKSTEP: bool = false;
+    const MAX_WARP_WIDTH: u32 = WIDTH;
     const MAX_STACK_BYTES: usize = 512 << 10;
 
     fn thread_id(axis: Axis) -> u32 {

@@ -38,6 +38,8 @@ pub trait Scope {
     fn acquire();
     /// Orders all accesses before it ahead of the atomic writes after it.
     fn release();
+    /// Both of those.
+    fn acquire_and_release();
     /// Orders all accesses before it ahead of all after it.
     fn fence();
 }
@@ -52,7 +54,7 @@ pub struct Device;
 macro_rules! scope {
     ($scope:ty, $section:literal) => {
         const _: () = {
-            use core::intrinsics::AtomicOrdering::{Acquire, Relaxed, Release, SeqCst};
+            use core::intrinsics::AtomicOrdering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
             use core::intrinsics::*;
             impl Scope for $scope {
                 scope! { @each $section
@@ -70,6 +72,7 @@ macro_rules! scope {
                         atomic_cxchg::<T, { Relaxed }, { Relaxed }>(place, expected, new).0;
                     [fn acquire()] atomic_fence::<{ Acquire }>();
                     [fn release()] atomic_fence::<{ Release }>();
+                    [fn acquire_and_release()] atomic_fence::<{ AcqRel }>();
                     [fn fence()] atomic_fence::<{ SeqCst }>();
                 }
             }

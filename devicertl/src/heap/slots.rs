@@ -73,7 +73,7 @@ impl Heap {
         let used = LaneMask::first(count).0 as u32;
         if hint.is_some() {
             // Other warps may take slots here: they too must come after the page's last owner.
-            Device::fence();
+            Device::acquire_and_release();
         }
         self.descriptor(page)
             .store(Page::Slots { class, used }.encode());
@@ -109,7 +109,7 @@ impl Heap {
             && descriptor.compare_and_swap(empty, Page::Unmarked.encode()) == empty
         {
             // Passes on what the owners of all the slots published, and the cleared descriptor.
-            Device::fence();
+            Device::acquire_and_release();
             self.give_back_pages(page, 1);
         }
     }

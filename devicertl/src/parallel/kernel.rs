@@ -4,6 +4,7 @@ use super::workers;
 use crate::arch::{Gpu, Target};
 use crate::environment::{KernelEnvironment, LaunchEnvironment};
 use crate::mapping::copies;
+use crate::state::usage::{self, Feature};
 use crate::state::{frame, slab, stack, team};
 use crate::sync::lock;
 use crate::{reduction, tasking, workshare};
@@ -16,12 +17,17 @@ pub fn start(kernel: &KernelEnvironment, launch: *mut LaunchEnvironment) {
     team::start(kernel);
     frame::reset();
     lock::reset();
+    usage::reset();
     slab::reset();
     workshare::doacross::reset();
     reduction::grid::start(kernel, launch);
-    if !kernel.mode.is_spmd() {
-        stack::reset();
-    }
+}
+
+/// Called by each thread that runs the kernel's body, once the team is set up.
+#[inline(always)]
+pub fn enter_body() {
+    team::enter_body();
+    stack::reset();
 }
 
 /// Called by the threads that ran the kernel's body.
@@ -32,7 +38,7 @@ pub fn end() {
         workers::dismiss();
     }
     // All threads run the same code outside regions, so they agree on this.
-    if slab::any() {
+    if Feature::Slabs.is_used() {
         if team::is_spmd() {
             // The other threads have finished with their shares before these are freed.
             Target::aligned_barrier();

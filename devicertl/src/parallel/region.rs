@@ -5,9 +5,10 @@ use super::workers::{self, Wrapper};
 use crate::arch::{Gpu, Target};
 use crate::debug::stop;
 use crate::mapping::{self, copies};
+use crate::state::frame;
 use crate::state::icv::Icvs;
 use crate::state::team::{self, Region};
-use crate::state::{frame, slab};
+use crate::state::usage::Feature;
 use crate::{tasking, workshare};
 
 /// The threads that an outermost region gets, or [`team::ALL`].
@@ -60,7 +61,7 @@ pub fn join(is_limited: bool) -> bool {
 /// In a generic kernel, `wrapper` runs `body` on the shared arguments.
 #[inline(always)]
 pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) {
-    let is_nested = (team::may_nest() || slab::any()) && team::level() > 0;
+    let is_nested = (team::may_nest() || Feature::Tasks.is_used()) && team::level() > 0;
     let is_spmd = team::is_spmd();
     let (mut region, mut takes_part) = (Region::CURRENT, true);
     if is_nested {

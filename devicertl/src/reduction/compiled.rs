@@ -23,6 +23,8 @@ const DISCARD: i16 = 3;
 #[derive(Clone, Copy)]
 pub struct Variables {
     pub list: List,
+    /// No less than their total size.
+    pub bytes: usize,
     pub shuffle: ShuffleFn,
 }
 
@@ -33,6 +35,13 @@ impl Operand for Variables {
         // SAFETY: the callback is the list's.
         unsafe { (self.shuffle)(self.list, 0, step.encode() as i16, algorithm) }
     }
+
+    /// OpenMP does not say how often a combiner runs. But one for a larger type may be filling a
+    /// buffer, which values that are counted twice would overflow.
+    #[inline(always)]
+    fn tolerates_waste(&self) -> bool {
+        self.bytes <= 32
+    }
 }
 
 impl Variables {
@@ -40,14 +49,12 @@ impl Variables {
     #[inline(always)]
     pub fn reduce_in_region(mut self) -> bool {
         let threads = Region::CURRENT.seat();
-        if threads.count > 1 {
-            tree::in_team(
-                &mut self,
-                threads,
-                threads.count,
-                Region::CURRENT.fills_block(),
-            );
-        }
+        tree::in_team(
+            &mut self,
+            threads,
+            threads.count,
+            Region::CURRENT.fills_block(),
+        );
         threads.index == 0
     }
 

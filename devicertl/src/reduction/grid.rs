@@ -122,10 +122,30 @@ impl Grid {
     #[inline(always)]
     fn fold(self, records: *mut c_void, first: u32, stride: u32, end: u32) {
         self.call(self.read, records, first);
-        let mut index = first + stride;
-        while index < end {
-            self.call(self.add_from_record, records, index);
-            index += stride;
+        let mut next = first + stride;
+        // A record takes long to load, so as many as fit a few registers are asked for together.
+        if self.variables.bytes <= 8 {
+            self.add_in_batches::<8>(records, &mut next, stride, end);
+        }
+        if self.variables.bytes <= 32 {
+            self.add_in_batches::<3>(records, &mut next, stride, end);
+        }
+        self.add_in_batches::<1>(records, &mut next, stride, end);
+    }
+
+    #[inline(always)]
+    fn add_in_batches<const BATCH: u32>(
+        self,
+        records: *mut c_void,
+        next: &mut u32,
+        stride: u32,
+        end: u32,
+    ) {
+        while *next + (BATCH - 1) * stride < end {
+            for _ in 0..BATCH {
+                self.call(self.add_from_record, records, *next);
+                *next += stride;
+            }
         }
     }
 

@@ -29,7 +29,7 @@ impl<T: Copy, F: FnMut(T, T) -> T> Operand for Value<T, F> {
             _ => map_pieces(self.value, |piece: MaybeUninit<u64>| step.carry(piece)),
         };
         if wanted {
-            // SAFETY: a value is wanted only from a thread that has one.
+            // SAFETY: what is wanted is some thread's value.
             self.value = (self.combine)(self.value, unsafe { other.assume_init() });
         }
     }
@@ -40,7 +40,7 @@ impl<T: Copy, F: FnMut(T, T) -> T> Operand for Value<T, F> {
 #[inline(always)]
 pub fn warp<T: Copy>(lanes: Seat, value: T, combine: impl FnMut(T, T) -> T) -> Option<T> {
     let mut operand = Value { value, combine };
-    tree::in_warp(&mut operand, lanes, lanes.count, false, 1);
+    tree::in_warp(&mut operand, lanes, lanes.count);
     (lanes.index == 0).then_some(operand.value)
 }
 

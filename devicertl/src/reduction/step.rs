@@ -12,66 +12,51 @@ use crate::mapping::warp_width;
 use crate::state::team;
 use crate::sync::warp;
 
-/// The values that one gather can carry.
-pub const SLOTS: u32 = 32;
-
 team_cell! {
     /// Written, then read, each before a barrier of the gather.
-    gathered: [MaybeUninit<u64>; SLOTS as usize]
+    gathered: [MaybeUninit<u64>; Target::MAX_WARP_WIDTH as usize]
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Step {
-    /// Each lane gets the value of the lane `distance` above. The warp's first `callers` lanes take
-    /// part, and with `whole_block` it has no others.
-    Down {
-        distance: u32,
-        callers: u32,
-        whole_block: bool,
-    },
-    /// Each thread puts its value in `slot`, unless that is [`SLOTS`], and lane `n` gets slot `n`.
-    /// The whole block takes part, or else the current region's threads.
+    /// Each of the warp's first `callers` lanes gets the value of the lane `distance` above, if
+    /// that is one of them.
+    Down { distance: u32, callers: u32 },
+    /// Threads put their values in a warp's worth of slots, and lane `n` gets slot `n`. The whole
+    /// block takes part, or else the current region's threads.
     Gather { slot: u32, whole_block: bool },
 }
 
+/// For a thread that puts no value in a gather.
+pub const NO_SLOT: u32 = 64;
+
 const GATHER: u16 = 1 << 14;
-const PART_OF_BLOCK: u16 = 1 << 13;
+const WHOLE_BLOCK: u16 = 1 << 13;
 
 impl Step {
     /// A plain distance stands for itself, so other callers of the shuffles are served too.
     #[inline(always)]
     pub fn encode(self) -> u16 {
-        let (bits, whole_block) = match self {
-            Self::Down {
-                distance,
-                callers,
-                whole_block,
-            } => {
-                let absent = (warp_width() - callers) % 64;
-                (((distance % 64) | (absent << 6)) as u16, whole_block)
+        let field = |number: u32| (number % 64) as u16;
+        match self {
+            Self::Down { distance, callers } => field(distance) | (field(callers) << 6),
+            Self::Gather { slot, whole_block } => {
+                GATHER | (WHOLE_BLOCK * u16::from(whole_block)) | (slot % (2 * NO_SLOT)) as u16
             }
-            Self::Gather { slot, whole_block } => (GATHER | (slot % 64) as u16, whole_block),
-        };
-        if whole_block {
-            bits
-        } else {
-            bits | PART_OF_BLOCK
         }
     }
 
     #[inline(always)]
     pub fn decode(offset: u16) -> Self {
-        let (low, absent) = (u32::from(offset % 64), u32::from(offset >> 6) % 64);
-        let whole_block = offset & PART_OF_BLOCK == 0;
+        let (low, callers) = (u32::from(offset % 64), u32::from(offset >> 6) % 64);
         match offset & GATHER {
             0 => Self::Down {
                 distance: low,
-                callers: warp_width() - absent,
-                whole_block,
+                callers: if callers == 0 { warp_width() } else { callers },
             },
             _ => Self::Gather {
-                slot: low,
-                whole_block,
+                slot: u32::from(offset) % (2 * NO_SLOT),
+                whole_block: offset & WHOLE_BLOCK != 0,
             },
         }
     }
@@ -81,17 +66,8 @@ impl Step {
     pub fn carry<P: Copy>(self, piece: MaybeUninit<P>) -> MaybeUninit<P> {
         const { assert!(size_of::<P>() <= 8) };
         match self {
-            Self::Down {
-                distance,
-                callers,
-                whole_block,
-            } => {
-                // A constant mask is cheaper, and may name lanes that were never launched.
-                let lanes = if whole_block {
-                    LaneMask::ALL
-                } else {
-                    LaneMask::first(callers)
-                };
+            Self::Down { distance, callers } => {
+                let lanes = LaneMask::first(callers);
                 // SAFETY: any bits are a `MaybeUninit`.
                 unsafe { warp::shuffle_down(lanes, piece, distance, callers - 1) }
             }
@@ -104,7 +80,7 @@ impl Step {
                     }
                 };
                 let place = |slot| gathered().at(slot).address().cast::<MaybeUninit<P>>();
-                if slot < SLOTS {
+                if slot < NO_SLOT {
                     // SAFETY: the slot is this thread's alone until the barrier.
                     unsafe { place(slot).write(piece) }
                 }

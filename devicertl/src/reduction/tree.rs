@@ -1,34 +1,56 @@
 //! Which thread combines which values, in which order.
 
-use super::step::{SLOTS, Step};
-use crate::mapping::{Seat, warp_width};
+use core::hint::select_unpredictable;
+
+use super::step::{NO_SLOT, Step};
+use crate::mapping::{Seat, warp_shift, warp_width};
 
 /// One thread's value.
 pub trait Operand {
     /// Takes part in `step`, and combines what it brings into this value if that is `wanted`.
     fn absorb(&mut self, step: Step, wanted: bool);
+
+    /// Whether lanes whose result is not needed may as well combine, which saves choosing.
+    fn tolerates_waste(&self) -> bool {
+        false
+    }
 }
 
-/// Folds the values of the first `values.count` lanes into the first `kept`, a power of two.
-/// The warp's first `callers` lanes call it.
+/// Folds the values of all of a warp's lanes into the first `kept`, a power of two.
 #[inline(always)]
-pub fn in_warp(
-    operand: &mut impl Operand,
-    values: Seat,
-    callers: u32,
-    whole_block: bool,
-    kept: u32,
-) {
-    let mut distance = warp_width() / 2;
-    while distance >= kept {
-        let wanted = values.index < distance && values.index + distance < values.count;
+fn in_full_warp(operand: &mut impl Operand, lane: u32, kept: u32) {
+    for step in 0..warp_shift() {
+        let distance = (warp_width() / 2) >> step;
+        if distance < kept {
+            break;
+        }
+        let wanted = operand.tolerates_waste() || lane < distance;
         operand.absorb(
             Step::Down {
                 distance,
-                callers,
-                whole_block,
+                callers: warp_width(),
             },
             wanted,
+        );
+    }
+}
+
+/// Folds the values of the first `values` of `lanes` into lane 0's.
+#[inline(always)]
+pub fn in_warp(operand: &mut impl Operand, lanes: Seat, values: u32) {
+    if values == warp_width() {
+        return in_full_warp(operand, lanes.index, 1);
+    }
+    let mut distance =
+        (warp_width() / 2) >> ((values - 1).leading_zeros() + warp_shift() - u32::BITS);
+    while distance > 0 {
+        let step = Step::Down {
+            distance,
+            callers: lanes.count,
+        };
+        operand.absorb(
+            step,
+            lanes.index < distance && lanes.index + distance < values,
         );
         distance /= 2;
     }
@@ -40,30 +62,31 @@ pub fn in_warp(
 /// gather, the first warp takes that in, and it alone does the rest.
 #[inline(always)]
 pub fn in_team(operand: &mut impl Operand, threads: Seat, values: u32, whole_block: bool) {
-    let holders = Seat {
-        index: threads.index,
-        count: values,
-    };
-    let (warp, lane) = (holders.warp(), threads.lane());
-    let values_in = |warp: u32| values.saturating_sub(warp * warp_width()).min(warp_width());
-    let own = Seat {
-        index: lane.index,
-        count: values_in(warp.index),
-    };
-    if warp.count > 1 {
-        let kept = SLOTS >> (u32::BITS - (warp.count - 2).leading_zeros());
-        let mut slot = SLOTS;
-        if warp.index > 0 {
-            in_warp(operand, own, lane.count, whole_block, kept.max(1));
-            if own.index < own.count.min(kept) {
-                slot = (warp.index - 1) * kept + own.index;
-            }
-        }
-        let filled = (warp.count - 2) * kept + values_in(warp.count - 1).min(kept);
-        operand.absorb(Step::Gather { slot, whole_block }, threads.index < filled);
+    let (warp, lane) = (threads.warp().index, threads.lane().index);
+    let (full_warps, loose) = (values >> warp_shift(), values & (warp_width() - 1));
+    if full_warps > 0 && loose > 0 {
+        let slot = select_unpredictable(warp == full_warps, lane, NO_SLOT);
+        operand.absorb(Step::Gather { slot, whole_block }, threads.index < loose);
     }
-    if warp.index == 0 {
-        in_warp(operand, own, lane.count, whole_block, 1);
+    if full_warps > 1 {
+        let kept = warp_width() >> (u32::BITS - (full_warps - 2).leading_zeros());
+        let is_later = warp.wrapping_sub(1) < full_warps - 1;
+        let slot = select_unpredictable(
+            is_later & (lane < kept),
+            warp.wrapping_sub(1).wrapping_mul(kept).wrapping_add(lane),
+            NO_SLOT,
+        );
+        if is_later {
+            in_full_warp(operand, lane, kept);
+        }
+
+        operand.absorb(
+            Step::Gather { slot, whole_block },
+            threads.index < (full_warps - 1) * kept,
+        );
+    }
+    if warp == 0 {
+        in_warp(operand, threads.lane(), values.min(warp_width()));
     }
 }
 
@@ -106,21 +129,18 @@ mod tests {
             let before = held.clone();
             for (thread, script) in scripts.iter_mut().enumerate() {
                 let sources: Vec<_> = match next[thread] {
-                    Some(
-                        step @ Step::Down {
-                            distance, callers, ..
-                        },
-                    ) => {
+                    Some(step @ Step::Down { distance, callers }) => {
                         let warp = next.chunks(width).nth(thread / width).unwrap();
                         assert!(warp.iter().all(|theirs| *theirs == Some(step)));
                         assert_eq!(callers as usize, warp.len());
                         let from = thread + distance as usize;
-                        (from / width == thread / width)
-                            .then_some(from)
-                            .into_iter()
-                            .collect()
+                        vec![if thread % width + (distance as usize) < warp.len() {
+                            from
+                        } else {
+                            thread
+                        }]
                     }
-                    Some(Step::Gather { .. }) if all_gather && thread < SLOTS as usize => {
+                    Some(Step::Gather { .. }) if all_gather && thread < width => {
                         let mine = Some(Step::Gather {
                             slot: thread as u32,
                             whole_block,

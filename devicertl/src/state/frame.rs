@@ -6,6 +6,7 @@ use core::ffi::c_void;
 use core::ptr::null_mut;
 
 use super::icv::Icvs;
+use super::usage::Feature;
 use super::{slab, team};
 use crate::heap;
 use crate::mapping::copies;
@@ -60,14 +61,15 @@ fn innermost() -> Option<&'static Frame> {
 /// Lets the threads of the region that this one is about to open inherit from it.
 #[inline(always)]
 pub fn bequeath() {
-    if slab::any() {
+    if Feature::Icvs.is_used() {
         opener().set(innermost().map_or(null_mut(), |frame| (&raw const *frame).cast_mut()));
     }
 }
 
-/// The nearest frame of this task or of an ancestor.
+/// The nearest frame of this task or of an ancestor, if any ICV has been set.
+#[inline(always)]
 pub fn nearest() -> Option<&'static Frame> {
-    if !(slab::any() && copies::is_set_up()) {
+    if !(Feature::Icvs.is_used() && copies::is_set_up()) {
         return None;
     }
     // SAFETY: the opener's frame outlives the region, and was written before its first barrier.
@@ -83,7 +85,7 @@ pub fn current() -> Option<&'static Frame> {
 /// The current task's frame, made if need be.
 #[inline(always)]
 pub fn obtain() -> &'static Frame {
-    slab::expect();
+    Feature::Frames.begin();
     obtain_again()
 }
 

@@ -1,5 +1,6 @@
 //! OpenMP's internal control variables.
 
+use super::usage::Feature;
 use super::{frame, team};
 use crate::arch::Device;
 use crate::environment::DEVICE;
@@ -40,6 +41,7 @@ impl Icvs {
 
     /// Changes them for the current task.
     pub fn update(change: impl FnOnce(&mut Self)) {
+        Feature::Icvs.begin();
         let icvs = &frame::obtain().icvs;
         let mut changed = icvs.get();
         change(&mut changed);

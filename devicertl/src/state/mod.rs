@@ -5,6 +5,7 @@ pub mod icv;
 pub mod slab;
 pub mod stack;
 pub mod team;
+pub mod usage;
 
 /// Stops a kernel that needs state which it did not set up.
 pub fn not_set_up() -> ! {

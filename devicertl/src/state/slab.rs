@@ -18,7 +18,7 @@ const WARPS: u32 = MAX_THREADS / MIN_WARP_WIDTH;
 #[repr(C, align(16))]
 pub struct Share {
     pub stack: [MaybeUninit<u8>; STACK_BYTES],
-    pub stack_used: usize,
+    pub stack_used: u8,
     /// The innermost of the thread's frames, or null.
     pub frame: *mut Frame,
 }
@@ -36,15 +36,8 @@ team_cell! {
     claimed_slabs: Atomic<u32, Team>
 }
 
-team_cell! {
-    /// Whether a thread has called an entry point that may make a slab. Only those set it, so in a
-    /// file that has none it is plainly zero, and all that it guards is dropped.
-    slabs_expected: Atomic<u32, Team>
-}
-
 /// Called by one thread, before the kernel's first barrier.
 pub fn reset() {
-    slabs_expected().set(Atomic::new(0));
     ready_slabs().set(Atomic::new(0));
     claimed_slabs().set(Atomic::new(0));
 }
@@ -55,18 +48,6 @@ fn own_warp() -> u32 {
 
 fn has_own_bit(warps: &Atomic<u32, Team>) -> bool {
     warps.load() >> own_warp() & 1 != 0
-}
-
-/// Whether some thread may have a share. It is certain for the caller's own.
-#[inline(always)]
-pub fn any() -> bool {
-    copies::file_has_kernel() && slabs_expected().shared().load() != 0
-}
-
-/// Called before this thread first obtains its share. It orders nothing.
-#[inline(always)]
-pub fn expect() {
-    slabs_expected().shared().store(1);
 }
 
 /// This thread's share, if its warp has a slab.

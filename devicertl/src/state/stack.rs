@@ -1,114 +1,136 @@
 //! Local variables that other threads may see, and so cannot live on a GPU thread's own stack.
 //!
-//! A generic kernel's main thread puts them in team-shared memory, and every other thread in its
-//! share of a slab. What does not fit goes to the heap.
+//! They go to the first of these that has room: a stack in team-shared memory, the thread's share
+//! of a slab, the heap. The first is all the main thread's in a generic kernel, and is split among
+//! the threads in any other.
 
 use core::mem::MaybeUninit;
 
-use super::{slab, team};
+use super::slab::{self, Share};
+use super::team;
+use super::usage::Feature;
 use crate::debug::check;
 use crate::heap;
-use crate::mapping::copies;
 use crate::mapping::storage::team_cell;
+use crate::mapping::{self, copies};
 
-const ALIGNMENT: usize = 16;
-const MAIN_STACK_BYTES: usize = 1024;
-
+/// Stacks are measured in these, which are aligned as the compiler expects.
 #[repr(C, align(16))]
-struct MainStack([MaybeUninit<u8>; MAIN_STACK_BYTES]);
+struct Unit(MaybeUninit<[u8; ALIGNMENT]>);
+const ALIGNMENT: usize = 16;
+const SHARED_UNITS: u32 = 64;
 
 team_cell! {
-    /// Only the main thread pushes and pops. The barriers around regions cover its contents.
-    main_stack: MainStack
+    /// Only a part's owner pushes and pops. The program's own barriers cover its contents.
+    shared_stack: [Unit; SHARED_UNITS as usize]
 }
-team_cell!(main_stack_used: usize);
+team_cell!(shared_stack_used: [u8; SHARED_UNITS as usize]);
 
-/// Called by a generic kernel's main thread as it starts.
+/// This thread's part of the shared stack: its number, and its units.
+#[inline(always)]
+fn shared_part() -> Option<(u32, u32)> {
+    match team::is_spmd() {
+        true => {
+            let units = SHARED_UNITS >> (u32::BITS - (mapping::threads() - 1).leading_zeros());
+            (units > 0).then_some((mapping::thread(), units))
+        }
+        false => team::is_main_thread().then_some((0, SHARED_UNITS)),
+    }
+}
+
+/// Called by each thread as it starts the kernel's body.
+#[inline(always)]
 pub fn reset() {
-    main_stack_used().set(0);
+    shared_part().inspect(|&(part, _)| shared_stack_used().at(part).set(0));
 }
 
 /// Memory that one thread hands out, last in, first out.
 struct Stack {
     base: *mut u8,
-    capacity: usize,
-    used: *mut usize,
+    units: u32,
+    used: *mut u8,
 }
 
-fn padded(bytes: usize) -> usize {
-    bytes.max(1).saturating_add(ALIGNMENT - 1) & !(ALIGNMENT - 1)
+fn units_for(bytes: usize) -> usize {
+    bytes.saturating_sub(1) / ALIGNMENT + 1
 }
 
 impl Stack {
-    fn own(share: impl FnOnce() -> Option<*mut slab::Share>) -> Option<Self> {
-        if !copies::is_set_up() {
-            return None;
-        }
-        if !team::is_spmd() && team::is_main_thread() {
-            let (base, used) = (main_stack().address().cast(), main_stack_used().address());
-            return Some(Self {
-                base,
-                capacity: MAIN_STACK_BYTES,
-                used,
-            });
-        }
-        let share = share()?;
-        // SAFETY: the share lives until the kernel ends.
-        let (base, used) = unsafe { (&raw mut (*share).stack, &raw mut (*share).stack_used) };
+    #[inline(always)]
+    fn in_shared_memory() -> Option<Self> {
+        let (part, units) = shared_part().filter(|_| copies::is_set_up())?;
+        let base = shared_stack().at(part * units).address().cast();
         Some(Self {
-            base: base.cast(),
-            capacity: slab::STACK_BYTES,
-            used,
+            base,
+            units,
+            used: shared_stack_used().at(part).address(),
         })
+    }
+
+    fn in_share(share: *mut Share) -> Self {
+        // SAFETY: a share lives until the kernel ends.
+        let (base, used) = unsafe { (&raw mut (*share).stack, &raw mut (*share).stack_used) };
+        Self {
+            base: base.cast(),
+            units: (slab::STACK_BYTES / ALIGNMENT) as u32,
+            used,
+        }
     }
 
     fn used(&self) -> usize {
         // SAFETY: only this thread accesses the count.
-        unsafe { self.used.read() }
+        unsafe { self.used.read().into() }
     }
 
-    fn set_used(&self, bytes: usize) {
+    fn set_used(&self, units: usize) {
         // SAFETY: only this thread accesses the count.
-        unsafe { self.used.write(bytes) }
+        unsafe { self.used.write(units as u8) }
     }
 
+    #[inline(always)]
     fn push(&self, bytes: usize) -> Option<*mut u8> {
-        let start = self.used();
-        (padded(bytes) <= self.capacity - start).then(|| {
-            self.set_used(start + padded(bytes));
-            self.base.wrapping_add(start)
+        let (start, end) = (self.used(), self.used() + units_for(bytes));
+        (end <= self.units as usize).then(|| {
+            self.set_used(end);
+            self.base.wrapping_add(start * ALIGNMENT)
         })
     }
 
     /// Pops `block`, unless it is from elsewhere.
+    #[inline(always)]
     fn pop(&self, block: *mut u8, bytes: usize) -> bool {
-        let start = block.addr().wrapping_sub(self.base.addr());
-        if start < self.capacity {
+        let start = block.addr().wrapping_sub(self.base.addr()) / ALIGNMENT;
+        let is_ours = start < self.units as usize;
+        if is_ours {
             check!(
-                start + padded(bytes) == self.used(),
+                start + units_for(bytes) == self.used(),
                 "the shared stack was freed out of order: %p is not its newest block",
                 block
             );
             self.set_used(start);
         }
-        start < self.capacity
+        is_ours
     }
 }
 
 pub fn push(bytes: usize) -> *mut u8 {
-    let share = || {
-        slab::expect();
-        slab::obtain()
+    let in_slab = || {
+        (bytes <= slab::STACK_BYTES && copies::is_set_up()).then(|| Feature::Slabs.begin())?;
+        Stack::in_share(slab::obtain()?).push(bytes)
     };
-    Stack::own(|| (bytes <= slab::STACK_BYTES).then(share)?)
+    Stack::in_shared_memory()
         .and_then(|stack| stack.push(bytes))
+        .or_else(in_slab)
         .unwrap_or_else(|| heap::allocate_or_stop(bytes))
 }
 
 /// # Safety
 /// `block` is this thread's newest, and is not used again.
 pub unsafe fn pop(block: *mut u8, bytes: usize) {
-    if !Stack::own(slab::existing).is_some_and(|stack| stack.pop(block, bytes)) {
+    let pop = |stack: Stack| stack.pop(block, bytes);
+    if !Stack::in_shared_memory().is_some_and(pop)
+        && !slab::existing().map(Stack::in_share).is_some_and(pop)
+    {
         // SAFETY: what is on no stack came from the heap.
         unsafe { heap::free(block) }
     }
@@ -126,7 +148,7 @@ mod tests {
         fn follows_a_list_of_blocks(steps in prop::collection::vec(prop::option::of(0..200usize), 0..60)) {
             let mut used = 0;
             let base = std::ptr::without_provenance_mut(4096);
-            let stack = Stack { base, capacity: 512, used: &raw mut used };
+            let stack = Stack { base, units: 32, used: &raw mut used };
             let mut model: Vec<(usize, usize)> = Vec::new();
             for step in steps {
                 let end = model.last().map_or(0, |&(start, bytes)| start + bytes.max(1));

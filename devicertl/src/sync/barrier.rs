@@ -2,6 +2,7 @@
 
 use super::{Atomic, wait_nearby};
 use crate::arch::{Gpu, Scope, Target, Team};
+use crate::debug::check;
 use crate::mapping::Seat;
 
 /// The warps that have arrived, below `ROUND`, and the rounds that have ended, above it.
@@ -24,6 +25,10 @@ pub fn among(threads: Seat, arrivals: &Arrivals) {
 #[inline(never)]
 fn in_software(threads: Seat, Arrivals(arrivals): &Arrivals) {
     let warps = threads.warp().count;
+    check!(
+        !Target::LOCKSTEP || Target::active_lanes() == threads.lanes(),
+        "only some threads of the region reached a barrier"
+    );
     // Lane 0 speaks for its warp, so the other lanes' accesses come before its own.
     Target::sync_lanes(threads.lanes());
     if warps > 1 && threads.lane().index == 0 {

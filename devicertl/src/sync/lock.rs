@@ -110,10 +110,7 @@ impl Lock {
             Device::release();
             self.set_value(0);
         };
-        match Queue::holding(self.0.addr()) {
-            Some(queue) => queue.leave(give_back),
-            None => give_back(),
-        }
+        Queue::leave(self.0.addr(), give_back);
     }
 }
 

@@ -13,14 +13,15 @@ const LONGEST_STREAK: u32 = 256;
 /// A queue's key is the lock's address, shifted up to leave room for a count of members.
 const MEMBER_BITS: u32 = 11;
 
-#[repr(C, align(8))]
+#[repr(C, align(16))]
 pub struct Queue {
     key_and_members: Atomic<u64, Team>,
     next_ticket: Atomic<u32, Team>,
-    serving: Atomic<u32, Team>,
-    /// How many members have held the lock since the team took it, or 0 if the team has not.
-    streak: Atomic<u32, Team>,
+    /// The ticket that is being served, below [`STREAK`]. Above it, how many members have held the
+    /// lock since the team took it, or 0 if the team has not.
+    turn: Atomic<u32, Team>,
 }
+const STREAK: u32 = 1 << 16;
 
 team_cell!(queues: [Queue; QUEUES]);
 
@@ -30,8 +31,7 @@ pub fn reset() {
         queues().at(index).set(Queue {
             key_and_members: Atomic::new(0),
             next_ticket: Atomic::new(0),
-            serving: Atomic::new(0),
-            streak: Atomic::new(0),
+            turn: Atomic::new(0),
         });
     }
 }
@@ -56,47 +56,50 @@ impl Queue {
         joined.map(|_| queue)
     }
 
-    /// The queue through which the caller holds `lock`, if it came through one.
-    pub fn holding(lock: usize) -> Option<&'static Self> {
-        let (queue, key) = Self::for_lock(lock)?;
-        let word = queue.key_and_members.load();
-        let ours = members(word) > 0 && word - members(word) == key;
-        // Reads the streak after the key, or it could be that of the queue's previous lock.
-        Team::acquire();
-        (ours && queue.streak.load() > 0).then_some(queue)
-    }
-
     /// Waits for this member's turn, and calls `take` if the lock did not come with it.
     pub fn wait(&self, take: impl FnOnce()) {
         let ticket = self.next_ticket.add(1);
-        loop {
-            match ticket.wrapping_sub(self.serving.load()) {
-                0 => break,
+        let turn = loop {
+            let turn = self.turn.load();
+            match ticket.wrapping_sub(turn) % STREAK {
+                0 => break turn,
                 // Until the team has the lock, spinning would only slow the team that does.
-                _ if self.streak.load() == 0 => Target::pause(256),
+                _ if turn < STREAK => Target::pause(256),
                 1..4 => {}
                 ahead => Target::pause(ahead * 16),
             }
-        }
+        };
         // Takes in the previous member's critical section.
         Team::acquire();
-        let streak = self.streak.load();
-        if streak == 0 {
+        if turn < STREAK {
             take();
+            self.turn.store(turn + STREAK);
         }
-        self.streak.store(streak + 1);
     }
 
-    /// Ends this member's turn, and calls `give_back` unless the next one gets the lock with it.
-    pub fn leave(&self, give_back: impl FnOnce()) {
-        let next = self.serving.load().wrapping_add(1);
-        if self.next_ticket.load() == next || self.streak.load() >= LONGEST_STREAK {
-            self.streak.store(0);
+    /// Ends the caller's hold on `lock`, and calls `give_back` unless the next member gets it.
+    pub fn leave(lock: usize, give_back: impl FnOnce()) {
+        let queue = Self::for_lock(lock).filter(|(queue, key)| {
+            let word = queue.key_and_members.load();
+            members(word) > 0 && word - members(word) == *key
+        });
+        // Publishes the critical section to the next member. It also has the turn read after the
+        // key, or that could be the turn of the queue's previous lock.
+        Team::acquire_and_release();
+        // A holder that did not come through the queue finds that the team has not got the lock.
+        let held = queue
+            .map(|(queue, _)| (queue, queue.turn.load()))
+            .filter(|&(_, turn)| turn >= STREAK);
+        let hands_on = held.is_some_and(|(queue, turn)| {
+            let others_wait = queue.next_ticket.load().wrapping_sub(turn) % STREAK > 1;
+            let hands_on = others_wait && turn / STREAK < LONGEST_STREAK;
+            let streak = if hands_on { turn / STREAK + 1 } else { 0 };
+            queue.turn.store(streak * STREAK + (turn + 1) % STREAK);
+            queue.key_and_members.subtract(1);
+            hands_on
+        });
+        if !hands_on {
             give_back();
         }
-        // Publishes the critical section and the streak to the next member, or to the next lock.
-        Team::release();
-        self.serving.store(next);
-        self.key_and_members.subtract(1);
     }
 }

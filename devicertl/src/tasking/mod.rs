@@ -12,12 +12,13 @@ pub mod unfinished;
 
 pub use dependence::Dependence;
 
-use crate::state::{frame, slab};
+use crate::state::frame;
+use crate::state::usage::Feature;
 
 /// Waits for every task that the current one has created, and their descendants.
 #[inline(always)]
 pub fn wait_for_children() {
-    if slab::any() {
+    if Feature::Tasks.is_used() {
         unfinished::wait_for_all();
     }
 }
@@ -29,12 +30,12 @@ pub fn end_implicit_task() {
     #[inline(never)]
     fn end() {
         if let Some(frame) = frame::current() {
-            unfinished::wait_for_all();
             // SAFETY: every explicit task has ended, so the frame is the implicit one's.
             unsafe { frame::end_implicit_task(frame) }
         }
     }
-    if slab::any() {
+    if Feature::Frames.is_used() {
+        wait_for_children();
         end();
     }
 }

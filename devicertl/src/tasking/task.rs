@@ -8,7 +8,7 @@ use super::Dependence;
 use crate::arch::{Device, Scope};
 use crate::heap;
 use crate::state::frame::{self, Frame};
-use crate::state::slab;
+use crate::state::usage::Feature;
 use crate::sync::Atomic;
 
 pub type Routine = unsafe extern "C" fn(i32, *mut Descriptor) -> i32;
@@ -53,7 +53,7 @@ impl Task {
         shared_bytes: usize,
         routine: Routine,
     ) -> &'static Self {
-        slab::expect();
+        Feature::Tasks.begin();
         let descriptor_bytes = descriptor_bytes.next_multiple_of(16);
         let task = heap::allocate_or_stop(size_of::<Self>() + descriptor_bytes + shared_bytes)
             .cast::<Self>();

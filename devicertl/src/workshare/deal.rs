@@ -59,7 +59,7 @@ pub fn block<U: Count>(last: U, seat: Seat) -> Option<(U, U)> {
     match index <= last_larger {
         true => Some((start, start + size)),
         false => {
-            (!size.is_zero() && seat.index < seat.count).then(|| (start, start + size - U::one()))
+            (!size.is_zero() && seat.index < seat.count).then(|| (start, start + (size - U::one())))
         }
     }
 }
@@ -87,7 +87,11 @@ pub fn chunks<U: Count>(range: &Range<U>, seat: Seat, size: U) -> Share<U> {
             has_last,
         }
     };
+    if size <= U::one() && range.headroom >= seats && index < seats {
+        return round(seats, U::one());
+    }
     if size <= U::one() {
+        core::hint::cold_path();
         // For this size the compiler's loop ignores `end`, so only fewer seats can help.
         let seats = seats.min(range.headroom.max(U::one()));
         return if index < seats {
@@ -100,6 +104,7 @@ pub fn chunks<U: Count>(range: &Range<U>, seat: Seat, size: U) -> Share<U> {
     if stride < range.headroom && index < seats {
         return round(seats, size);
     }
+    core::hint::cold_path();
     // One chunk each, enlarged if that would not reach the end. A shift costs fewer registers than
     // a division.
     let least = if stride > range.last {

@@ -34,6 +34,15 @@ pub fn narrow<U: Count>(
     *bounds.has_last = share.has_last.into();
     (*bounds.lower, *bounds.upper) = (range.value(share.start), range.value(share.end));
     *bounds.stride = share.stride.wrapping_mul(&step);
+    let top = U::max_value() >> 1;
+    if signed && step == U::one() && range.first <= top && range.value(range.last) < top {
+        // It lets the optimiser index with the variable as it is, without extending its sign.
+        // SAFETY: no share starts before the loop, or goes past the variable's limit.
+        unsafe {
+            core::hint::assert_unchecked(*bounds.lower <= top);
+            core::hint::assert_unchecked(*bounds.stride <= top);
+        }
+    }
     let beyond_start = range.last.wrapping_sub(&share.start);
     share.has_last.then(|| beyond_start.divide(share.stride).1)
 }

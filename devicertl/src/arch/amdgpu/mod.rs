@@ -64,6 +64,7 @@ pub struct Amdgpu;
 
 impl Gpu for Amdgpu {
     const LOCKSTEP: bool = true;
+    const MAX_WARP_WIDTH: u32 = 64;
     const MAX_STACK_BYTES: usize = 256 << 10;
 
     fn thread_id(axis: Axis) -> u32 {

@@ -1,0 +1,61 @@
+//! Which of the costlier features a kernel has begun to use.
+//!
+//! Only the entry points that start a feature set its flag. In a file without them the flag is
+//! plainly zero, and the optimiser drops all that it guards.
+
+use crate::arch::Team;
+use crate::mapping::copies;
+use crate::mapping::storage::{TeamCell, team_cell};
+use crate::sync::Atomic;
+
+team_cell!(uses_slabs: Atomic<u32, Team>);
+team_cell!(uses_frames: Atomic<u32, Team>);
+team_cell!(uses_tasks: Atomic<u32, Team>);
+team_cell!(uses_icvs: Atomic<u32, Team>);
+
+#[derive(Clone, Copy)]
+pub enum Feature {
+    Slabs,
+    /// These lie in slabs.
+    Frames,
+    /// Explicit tasks, which have frames.
+    Tasks,
+    /// ICVs that differ from their initial values, which lie in frames.
+    Icvs,
+}
+
+/// Called by one thread, before the kernel's first barrier.
+pub fn reset() {
+    uses_slabs().set(Atomic::new(0));
+    uses_frames().set(Atomic::new(0));
+    uses_tasks().set(Atomic::new(0));
+    uses_icvs().set(Atomic::new(0));
+}
+
+impl Feature {
+    #[inline(always)]
+    fn flag(self) -> &'static Atomic<u32, Team> {
+        TeamCell::shared(match self {
+            Self::Slabs => uses_slabs(),
+            Self::Frames => uses_frames(),
+            Self::Tasks => uses_tasks(),
+            Self::Icvs => uses_icvs(),
+        })
+    }
+
+    /// Called before this thread uses it. It orders nothing.
+    #[inline(always)]
+    pub fn begin(self) {
+        self.flag().store(1);
+        if let Self::Tasks | Self::Icvs = self {
+            Self::Frames.flag().store(1);
+        }
+        Self::Slabs.flag().store(1);
+    }
+
+    /// It is certain if this thread began it, or another did before a barrier.
+    #[inline(always)]
+    pub fn is_used(self) -> bool {
+        copies::file_has_kernel() && self.flag().load() != 0
+    }
+}
