@@ -45,6 +45,12 @@ impl Build {
         })
     }
 
+    /// The architectures, for a message.
+    pub fn arch_names(&self) -> String {
+        let names: Vec<_> = self.archs.iter().map(ToString::to_string).collect();
+        names.join(", ")
+    }
+
     /// The virtual GPU, if that is what the build is for.
     pub fn virtual_gpu(&self) -> Option<VirtualGpu> {
         match self.archs[..] {

@@ -170,8 +170,7 @@ impl Run {
 }
 
 fn destination(build: &Build) -> String {
-    let names: Vec<_> = build.archs.iter().map(ToString::to_string).collect();
-    let names = names.join(", ");
+    let names = build.arch_names();
     match build.virtual_gpu() {
         Some(_) if build.fell_back() => format!("the virtual GPU ({names}), as no GPU was found"),
         Some(_) => format!("the virtual GPU ({names})"),

@@ -91,6 +91,8 @@ pub struct CommandLine {
     /// What goes to the compiler.
     pub args: Vec<OsString>,
     pub goal: Goal,
+    /// Sources, objects, libraries, and flags that may name libraries.
+    pub inputs: Vec<PathBuf>,
     /// `-v`.
     pub verbose: bool,
     /// `-###`.
@@ -100,7 +102,7 @@ pub struct CommandLine {
     /// How many arguments do not go to the compiler.
     taken_out: usize,
     offload_archs: Vec<String>,
-    has_input: bool,
+
     asks_linker: bool,
     stops_early: bool,
     target_debug: bool,
@@ -119,7 +121,10 @@ impl CommandLine {
         if unexpanded.read(args).is_ok() && unexpanded.taken_out == line.taken_out {
             line.args = unexpanded.args;
         }
-        line.goal = match (line.has_input && !line.asks_linker, line.stops_early) {
+        line.goal = match (
+            !line.inputs.is_empty() && !line.asks_linker,
+            line.stops_early,
+        ) {
             (false, _) => Goal::Query,
             (true, true) => Goal::Compile,
             (true, false) => Goal::Link,
@@ -187,7 +192,7 @@ impl CommandLine {
             _ if text.starts_with("-fopenmp-target-debug") => self.target_debug = true,
             _ if asks_for_debug_info(text) => self.debug_info = true,
             _ if STOPS_EARLY.contains(&text) => self.stops_early = true,
-            _ if is_input(text) => self.has_input = true,
+            _ if is_input(text) => self.inputs.push(text.into()),
             _ => {}
         }
 

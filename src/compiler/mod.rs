@@ -7,6 +7,7 @@ mod fortran_debug_info;
 mod fortran_maths;
 mod job;
 mod maths;
+mod objects;
 pub mod virtual_link;
 pub mod words;
 
@@ -72,6 +73,9 @@ pub fn execute(language: Language, args: Vec<OsString>) -> Result<ExitCode> {
 /// Runs the compiler. If it fails, the error is a [`Failed`].
 pub fn compile(language: Language, build: &Build, line: &CommandLine) -> Result<()> {
     let driver = Command::new(language.compiler(&build.llvm)?);
+    if line.links() {
+        objects::check(&line.inputs, build)?;
+    }
     let outcome = progress::during("building", || match language {
         Language::Fortran => fortran::compile(driver, build, line),
         Language::C | Language::Cxx => compile_with_clang(driver, build, line),
