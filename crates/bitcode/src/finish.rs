@@ -24,6 +24,9 @@ const DYNAMIC_SHARED: &str = "__devicertl_dynamic_shared";
 
 const INLINE: &str = ".devicertl.inline";
 
+/// The address space of threads' stacks, on both vendors' GPUs.
+const STACK: u64 = 5;
+
 /// Applies every rule to a module that rustc has just written.
 pub fn finish(module: &Module, target: &Target) -> Result<(), Error> {
     module.run_passes("globaldce", None)?;
@@ -67,6 +70,25 @@ pub fn optimise(module: &Module, target: &Target) -> Result<(), Error> {
         }
     }
     Ok(module.verify()?)
+}
+
+/// Attaches metadata of that `kind`, a list of constants, to an instruction.
+pub(crate) fn annotate(instruction: Value, kind: &str, constants: &[Value]) {
+    let context = instruction.context().0;
+    let as_metadata = |constant: &Value| llvm!(core::LLVMValueAsMetadata(constant.0));
+    let mut items: Vec<_> = constants.iter().map(as_metadata).collect();
+    let list = llvm!(core::LLVMMDNodeInContext2(
+        context,
+        items.as_mut_ptr(),
+        items.len()
+    ));
+    let list = llvm!(core::LLVMMetadataAsValue(context, list));
+    let kind = llvm!(core::LLVMGetMDKindIDInContext(
+        context,
+        kind.as_ptr().cast(),
+        kind.len() as u32
+    ));
+    llvm!(core::LLVMSetMetadata(instruction.0, kind, list));
 }
 
 pub(crate) fn make_private(global: Value) {
@@ -181,6 +203,11 @@ fn narrow_scope(function: Value, scope: &str) {
             || llvm!(core::LLVMIsAtomic(instruction.0)) != 0;
         if atomic {
             llvm!(core::LLVMSetAtomicSyncScopeID(instruction.0, scope));
+        }
+        if let Some(Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg) = instruction.opcode() {
+            // On AMD, a 64-bit one would first test whether its place is on the stack.
+            let spaces = [STACK, STACK + 1].map(|space| function.context().int(32).constant(space));
+            annotate(instruction, "noalias.addrspace", &spaces);
         }
     }
     // It was out of line only to keep these instructions under its section.

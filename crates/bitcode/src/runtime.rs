@@ -3,7 +3,7 @@
 
 use devicertl_llvm::{Attribute, Linkage, Module, Opcode, Place, Value, Visibility};
 
-use crate::finish::{is_private, make_private, redeclare};
+use crate::finish::{annotate, is_private, make_private, redeclare};
 use crate::{Error, Target, finish, heap, optimise, stay_generic};
 
 /// Which runtime to make from the crate's bitcode.
@@ -45,6 +45,7 @@ pub(crate) fn finish_runtime(
 ) -> Result<(), Error> {
     finish(module, target)?;
     hide_entry_points(module);
+    keep_atomics_on_the_device(module);
     define_library_defaults(module, target);
     define_flag(module, "__devicertl_debug_build", build == Build::Debug);
     define_flag(
@@ -67,6 +68,17 @@ pub(crate) fn finish_runtime(
     stay_generic::replace_marker(module);
     check_imports(module, target)?;
     Ok(module.verify()?)
+}
+
+/// The runtime sets and clears bits only in the device's own memory. Unless it is told so, AMD's
+/// back end allows for the host's, with a loop of compare-and-swaps.
+fn keep_atomics_on_the_device(module: &Module) {
+    for instruction in module.functions().into_iter().flat_map(Value::instructions) {
+        if instruction.opcode() == Some(Opcode::LLVMAtomicRMW) {
+            annotate(instruction, "amdgpu.no.fine.grained.memory", &[]);
+            annotate(instruction, "amdgpu.no.remote.memory", &[]);
+        }
+    }
 }
 
 fn hide(symbol: Value) {

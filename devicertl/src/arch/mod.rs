@@ -84,6 +84,10 @@ pub trait Gpu {
     fn ballot(lanes: LaneMask, vote: bool) -> LaneMask;
     /// The `word` of lane `from`, which is one of `lanes`.
     fn shuffle(lanes: LaneMask, word: Word, from: u32) -> Word;
+    /// The same where every lane names the same `from`.
+    fn broadcast(lanes: LaneMask, word: Word, from: u32) -> Word {
+        Self::shuffle(lanes, word, from)
+    }
     /// The `word` of the lane `distance` above this one, which is one of `lanes`, or this lane's
     /// own if that lies above lane `last`.
     fn shuffle_down(lanes: LaneMask, word: Word, distance: u32, last: u32) -> Word;

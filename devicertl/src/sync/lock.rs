@@ -79,7 +79,7 @@ impl Lock {
         let address = self.0.addr();
         for lane in lanes.iter() {
             // SAFETY: `lane` is one of `lanes`.
-            let theirs = unsafe { warp::shuffle(lanes, address, lane) };
+            let theirs = unsafe { warp::broadcast(lanes, address, lane) };
             if theirs == address && lane != Target::lane() && self.atomic().is_some() {
                 stop!(
                     "lanes of one wavefront wait for the same lock, which would never end; \

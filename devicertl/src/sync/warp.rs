@@ -39,6 +39,16 @@ pub unsafe fn shuffle<T: Copy>(lanes: LaneMask, value: T, from: u32) -> T {
     unsafe { map_pieces(value, |word: Word| Target::shuffle(lanes, word, from)).assume_init() }
 }
 
+/// The same where every lane names the same `from`.
+///
+/// # Safety
+/// `from` is one of `lanes`, or any bits are a `T`.
+#[inline(always)]
+pub unsafe fn broadcast<T: Copy>(lanes: LaneMask, value: T, from: u32) -> T {
+    // SAFETY: the pieces are those of that lane's value.
+    unsafe { map_pieces(value, |word: Word| Target::broadcast(lanes, word, from)).assume_init() }
+}
+
 /// The `value` of the lane `distance` above, or this lane's own if that lies above lane `last`.
 ///
 /// # Safety

@@ -31,6 +31,8 @@ unsafe extern "C" {
     safe fn ballot(vote: bool) -> u64;
     #[link_name = "llvm.amdgcn.ds.bpermute"]
     safe fn ds_bpermute(byte_offset: u32, word: Word) -> Word;
+    #[link_name = "llvm.amdgcn.readlane.i32"]
+    safe fn readlane(word: Word, lane: u32) -> Word;
     #[link_name = "llvm.amdgcn.wave.barrier"]
     safe fn wave_barrier();
     #[link_name = "llvm.amdgcn.s.barrier"]
@@ -101,6 +103,11 @@ impl Gpu for Amdgpu {
 
     fn shuffle(_lanes: LaneMask, word: Word, from: u32) -> Word {
         ds_bpermute(from << 2, word)
+    }
+
+    fn broadcast(_lanes: LaneMask, word: Word, from: u32) -> Word {
+        // It needs no trip through LDS hardware, and its result is a scalar.
+        readlane(word, from)
     }
 
     fn shuffle_down(lanes: LaneMask, word: Word, distance: u32, last: u32) -> Word {

@@ -6,7 +6,7 @@ use core::ffi::c_void;
 
 use super::{Gpu, Target};
 
-/// libomptarget's own operation, where `'c'` would mark those of LLVM's C library.
+/// libomptarget's own operation.
 const HOST_CALL: u32 = (b'o' as u32) << 24;
 
 /// See [`Gpu::host_call`].
@@ -22,7 +22,12 @@ pub unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usi
     });
     result.unwrap_or_else(|| {
         // SAFETY: the text has no conversions.
-        unsafe { super::print(c"devicertl: a call to the host needs libomptarget\n", &[]) };
+        unsafe {
+            super::print(
+                c"devicertl: libomptarget does not answer a call to the host from this image\n",
+                &[],
+            )
+        };
         Target::trap()
     })
 }
@@ -32,7 +37,7 @@ pub unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usi
 #[cold]
 #[inline(never)]
 pub unsafe fn vprintf(format: *const core::ffi::c_char, arguments: *const c_void) -> i32 {
-    const C_LIBRARY: u32 = (b'c' as u32) << 24;
+    use port::C_LIBRARY;
     /// `printf`, with the arguments at multiples of four bytes.
     const PRINT_PACKED: u32 = C_LIBRARY | 24;
     const FLUSH: u32 = C_LIBRARY | 19;

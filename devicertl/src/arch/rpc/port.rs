@@ -10,6 +10,10 @@ use core::sync::atomic::{AtomicU32, fence};
 use crate::arch::{Device, Gpu, Scope, Target, take_turns};
 
 const PACKET_BYTES: usize = 64;
+/// Marks the operations of LLVM's C library. The first does nothing.
+pub const C_LIBRARY: u32 = (b'c' as u32) << 24;
+/// Looks at the host's flag, some seconds' worth, after which a server counts as absent.
+const PATIENCE: u32 = 1 << 22;
 
 /// What the host plugin writes into `__llvm_rpc_client`. Each pointer is to the first port's part.
 #[repr(C)]
@@ -50,7 +54,7 @@ pub struct Port(*mut Channel);
 
 /// Runs `talk` when this thread's turn at the port comes. `None` if there is no server.
 #[inline(always)]
-pub fn with<R: Default>(mut talk: impl FnMut(&Port) -> R) -> Option<R> {
+pub fn with<R>(mut talk: impl FnMut(&Port) -> R) -> Option<R> {
     // SAFETY: nothing writes the pointer, and only atomics reach `busy`.
     unsafe {
         let channel = PROGRAMS_CLIENT;
@@ -62,15 +66,13 @@ pub fn with<R: Default>(mut talk: impl FnMut(&Port) -> R) -> Option<R> {
             // Takes in the flag as the last holder left it.
             Device::acquire();
             let port = Port(channel);
-            // The C library may leave before the host has answered.
-            port.await_packet();
-            let result = talk(&port);
+            let result = port.is_served().then(|| talk(&port));
             // Hands the flag on.
             Device::release();
             Device::and(busy, !1);
             result
         };
-        ((*channel).ports != 0).then(|| take_turns(turn))
+        ((*channel).ports != 0).then(|| take_turns(turn))?
     }
 }
 
@@ -129,23 +131,52 @@ impl Port {
         unsafe { (&*(*self.0).host_flag, &*(*self.0).device_flag) }
     }
 
+    /// libomptarget serves only the image that it loaded last of those with a client, and the others
+    /// would wait for ever. A request that does nothing finds out, and is safe to walk away from.
+    fn is_served(&self) -> bool {
+        // The port's lock orders it.
+        static WAS_IGNORED: AtomicU32 = AtomicU32::new(0);
+        let patience = if WAS_IGNORED.load(Relaxed) == 0 {
+            PATIENCE
+        } else {
+            0
+        };
+        // The C library may leave before the host has answered. So may this, the last time.
+        let is_served = self.await_packet(patience) && {
+            self.begin(C_LIBRARY);
+            self.hand_over();
+            self.await_packet(PATIENCE)
+        };
+        WAS_IGNORED.store((!is_served).into(), Relaxed);
+        is_served
+    }
+
     /// Gives the host the packet, and waits to have it back.
     fn exchange(&self) {
+        self.hand_over();
+        while !self.await_packet(PATIENCE) {}
+    }
+
+    fn hand_over(&self) {
         let (_, ours) = self.flags();
         // Publishes the packet and the request to the host.
         fence(Release);
         // The host does not clear the flags, and its own flip makes 0 of any other number.
         ours.store((ours.load(Relaxed) == 0).into(), Relaxed);
-        self.await_packet();
     }
 
-    fn await_packet(&self) {
+    fn await_packet(&self, mut looks: u32) -> bool {
         let (theirs, ours) = self.flags();
         let ours = ours.load(Relaxed);
         while theirs.load(Relaxed) != ours {
+            if looks == 0 {
+                return false;
+            }
+            looks -= 1;
             Target::pause(500);
         }
         // Takes in the host's answer.
         fence(Acquire);
+        true
     }
 }
