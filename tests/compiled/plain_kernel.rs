@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use devicertl_toolchain::{Cuda, Llvm};
 use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 
+use crate::image::Image;
 use crate::runtime::{Runtime, Target};
 use crate::tools::output_of;
 
@@ -25,10 +26,7 @@ struct Cost {
 fn cost(runtime: &Runtime, target: Target) -> Result<Cost> {
     let llvm = Llvm::find()?;
     let built = runtime.build("plain.c", target, &[])?;
-    let image = runtime.path("image");
-    let mut extract = Command::new(llvm.tool("llvm-offload-binary")?);
-    extract.arg(built.program);
-    output_of(extract.arg(format!("--image=kind=openmp,file={}", image.display())))?;
+    let Image(image) = Image::extract(&built.program, target.arch())?;
 
     let (tool, option, [registers, shared, stack]) = match target {
         Target::Amd => (

@@ -23,6 +23,15 @@ pub enum Target {
     Amd,
 }
 
+impl Target {
+    pub fn arch(self) -> &'static str {
+        match self {
+            Self::Amd => "gfx90a",
+            _ => "sm_90",
+        }
+    }
+}
+
 pub struct Built {
     pub program: PathBuf,
     pub diagnostics: String,
@@ -56,12 +65,8 @@ impl Runtime {
     }
 
     pub fn build(&self, source: &str, target: Target, options: &[&str]) -> Result<Built> {
-        let arch = match target {
-            Target::Amd => "gfx90a",
-            _ => "sm_90",
-        };
         let mut flags = Command::new(DEVICERTL);
-        flags.args(["flags", "--arch", arch]);
+        flags.args(["flags", "--arch", target.arch()]);
         flags.env("DEVICERTL_LIBRARIES", self.0.path());
         let lto = target != Target::NvidiaWithoutLto;
         let program = self.path("program");

@@ -1,5 +1,6 @@
 //! The virtual GPU itself: its reports, its seeds, what it models and what it refuses.
 
+mod amd_limits;
 mod behaviour;
 mod program;
 mod refusals;

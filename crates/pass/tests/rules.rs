@@ -1,6 +1,9 @@
 //! Where the plugin fires and where it must not, with the real compiler and no GPU.
 //! tests/programs/widened_loops.cpp runs the loops that it rewrites.
 
+#[path = "rules/turns.rs"]
+mod turns;
+
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};

@@ -156,7 +156,8 @@ impl Gpu for Amdgpu {
     }
 
     fn clock_rate(reported: u64) -> u64 {
-        reported
+        // An old HSA runtime cannot tell the plugin. Most GPUs count at 100 MHz.
+        if reported == 0 { 100_000_000 } else { reported }
     }
 
     fn trap() -> ! {

@@ -1,0 +1,137 @@
+//! The test programs link for real GPUs of every generation, with nothing left undefined.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use devicertl_toolchain::{Arch, Cuda};
+use object::{Object, ObjectSymbol};
+
+use crate::image::Image;
+use crate::program::{FOLDER, Language, Program};
+use crate::tools::{DEVICERTL, output_of};
+
+const MAIN_AMD: &[&str] = &["gfx90a", "gfx942", "gfx1100"];
+const OTHER_AMD: &[&str] = &["gfx906", "gfx908", "gfx950", "gfx1030", "gfx1201"];
+/// Between them they use generic mode, printing, locks, the heap, reductions and dynamic schedules.
+const BROAD: &[&str] = &["debug_misuse", "reduction_many_teams_mixed_types"];
+
+/// CUDA's driver defines these when it loads an image.
+const FROM_THE_DRIVER: [&str; 3] = ["free", "malloc", "vprintf"];
+
+/// Builds one executable for all of `archs`, and checks each image in it.
+fn link(program: &Program, archs: &[&str], folder: &Path) -> Result<PathBuf> {
+    let executable = folder.join(&program.name);
+    let mut command = Command::new(DEVICERTL);
+    command.arg(match program.language {
+        Language::C => "cc",
+        Language::Cxx => "c++",
+        Language::Fortran => "fc",
+    });
+    command.args(["--arch", &archs.join(","), "-O2", "-Iinclude", "-lm"]);
+    command
+        .args(&program.command_options)
+        .args(&program.compiler_args);
+    output_of(command.current_dir(FOLDER).arg("-o").arg(&executable))?;
+    for arch in archs {
+        let bytes = Image::extract(&executable, arch)?.bytes()?;
+        let elf = object::File::parse(&*bytes)?;
+        let is_ours = elf.symbol_by_name("__devicertl_version").is_some();
+        ensure!(is_ours, "{arch} has another runtime");
+        // NVIDIA's linker leaves marks of its own, whose names no C program could have.
+        let is_provided = |name: &str| {
+            arch.starts_with("sm_") && (FROM_THE_DRIVER.contains(&name) || name.starts_with(".nv"))
+        };
+        for symbol in elf
+            .symbols()
+            .filter(|it| it.is_undefined() && !it.is_weak())
+        {
+            let name = symbol.name()?;
+            ensure!(name.is_empty() || is_provided(name), "{arch} lacks {name}");
+        }
+    }
+    Ok(executable)
+}
+
+fn link_each(is_chosen: impl Fn(&str) -> bool, archs: &[&str]) -> Result<()> {
+    let mut programs = Program::all()?;
+    programs.retain(|program| is_chosen(&program.name));
+    ensure!(!programs.is_empty(), "no such program");
+    let mut faults = String::new();
+    for program in &programs {
+        if let Err(error) = link(program, archs, tempfile::tempdir()?.path()) {
+            faults += &format!("{}: {error:#}\n", program.name);
+        }
+    }
+    ensure!(faults.is_empty(), "{faults}");
+    println!("linked {} programs for {archs:?}", programs.len());
+    Ok(())
+}
+
+/// Those that the installed `ptxas` knows.
+fn nvidia() -> Result<Vec<&'static str>> {
+    let cuda = Cuda::find()?;
+    let (known, unknown) = (Arch::NVIDIA.iter())
+        .filter(|name| !name.ends_with('a'))
+        .partition::<Vec<&str>, _>(|name| cuda.check_knows(name).is_ok());
+    println!("skipped, as this ptxas does not know them: {unknown:?}");
+    Ok(known)
+}
+
+#[test]
+fn a_sample_links_for_amd() -> Result<()> {
+    link_each(
+        |name| ["debug_misuse", "fortran_loops"].contains(&name),
+        MAIN_AMD,
+    )?;
+    link_each(|name| name == BROAD[1], OTHER_AMD)
+}
+
+#[test]
+fn one_program_serves_both_vendors() -> Result<()> {
+    let known = nvidia()?;
+    let (oldest, newest) = known
+        .first()
+        .zip(known.last())
+        .context("ptxas knows no GPU")?;
+    link_each(|name| name == "lock_idioms", &[oldest, newest, "gfx90a"])
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_program_links_for_amd() -> Result<()> {
+    link_each(|_| true, MAIN_AMD)
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_generation_links() -> Result<()> {
+    link_each(
+        |name| BROAD.contains(&name),
+        &[&nvidia()?, OTHER_AMD].concat(),
+    )
+}
+
+/// libomptarget polls during every kernel of an image that has the client.
+#[test]
+fn only_a_program_that_can_reach_the_host_has_the_rpc_client() -> Result<()> {
+    let (programs, folder) = (Program::all()?, tempfile::tempdir()?);
+    let archs = ["sm_90", "gfx90a"];
+    for (name, expected) in [
+        ("loop_zero_and_tiny_trip_counts", [false, false]),
+        ("printf_formats", [false, true]),
+        ("host_call", [true, true]),
+    ] {
+        let program = programs.iter().find(|it| it.name == name).context(name)?;
+        let executable = link(program, &archs, folder.path())?;
+        for (arch, expected) in archs.into_iter().zip(expected) {
+            let symbols = Image::extract(&executable, arch)?.shown_by("llvm-readelf", "--syms")?;
+            assert_eq!(
+                symbols.contains("__llvm_rpc_client"),
+                expected,
+                "{name}, {arch}"
+            );
+        }
+    }
+    Ok(())
+}
