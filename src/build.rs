@@ -79,6 +79,12 @@ impl Build {
         self.virtual_gpu().is_none() && self.vendors().any(|used| used == vendor)
     }
 
+    /// Whether a GPU needs PTX 9.0. The compilers choose 8.8 at most.
+    pub fn needs_ptx_9(&self) -> bool {
+        let needs_it = |arch: &Arch| ["sm_88", "sm_110", "sm_110a"].contains(&arch.cpu());
+        self.archs.iter().any(needs_it)
+    }
+
     /// The vendors whose libraries the build uses.
     pub fn vendors(&self) -> impl Iterator<Item = Vendor> {
         [Vendor::Nvidia, Vendor::Amd]

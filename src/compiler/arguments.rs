@@ -15,6 +15,8 @@ use crate::store;
 /// among them at run time.
 const ALL_DEBUG_KINDS: &str = "-fopenmp-target-debug=7";
 
+const PTX_9: &str = "--cuda-feature=+ptx90";
+
 /// For clang and clang++.
 pub fn for_clang(build: &Build, links: bool) -> Result<Vec<OsString>> {
     // Without LTO each file gets a private copy of the runtime.
@@ -27,6 +29,9 @@ pub fn for_clang(build: &Build, links: bool) -> Result<Vec<OsString>> {
             "--libomptarget-nvptx-bc-path=",
             build.archive_folder(Vendor::Nvidia)?,
         ));
+    }
+    if build.needs_ptx_9() {
+        args.push(PTX_9.into());
     }
     for vendor in build.vendors().filter(|_| links) {
         // clang searches its own folders before any -L, and they may hold another runtime. This is
@@ -97,6 +102,10 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
                 args.extend([to_linker, joined("--load-pass-plugin=", pass)]);
             }
         }
+    }
+    if build.needs_ptx_9() {
+        let triple = Vendor::Nvidia.triple();
+        args.push(format!("-Wl,--device-compiler={triple}={PTX_9}").into());
     }
     for arch in &build.archs {
         if let Arch::Nvidia(name) = arch {

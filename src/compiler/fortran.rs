@@ -110,6 +110,10 @@ fn adapt_device_job(job: &mut Job, build: &Build) {
             .extend(["-mllvm".into(), "-force-mlir-complex".into()]);
         // Without a toolkit flang picks a PTX version that is too old for any supported GPU.
         replace(job, "+ptx42", "+ptx78");
+        if build.needs_ptx_9() {
+            job.args
+                .extend(["-target-feature", "+ptx90"].map(Into::into));
+        }
         // libdevice has no vector forms, and the link vectorises later.
         job.args
             .retain(|arg| arg != "-vectorize-loops" && arg != "-vectorize-slp");

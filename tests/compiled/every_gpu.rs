@@ -98,6 +98,12 @@ fn one_program_serves_both_vendors() -> Result<()> {
 }
 
 #[test]
+fn gpus_that_need_a_newer_ptx_than_the_compilers_choose_link() -> Result<()> {
+    let is_chosen = |name: &str| ["single_copyprivate", "fortran_api"].contains(&name);
+    link_each(is_chosen, &["sm_88", "sm_110"])
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn every_program_links_for_amd() -> Result<()> {
     link_each(|_| true, MAIN_AMD)
