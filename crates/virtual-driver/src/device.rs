@@ -47,7 +47,8 @@ api! {
     }
     fn cuDeviceGetName(name: *mut c_char, room: c_int, _: c_int) {
         let model = device()?.model().name();
-        libc::snprintf(name, room as usize, c"Virtual GPU (%.*s)".as_ptr(), model.len() as c_int, model.as_ptr());
+        let format = c"Virtual GPU (%.*s)".as_ptr();
+        libc::snprintf(name, room as usize, format, model.len() as c_int, model.as_ptr());
     }
     fn cuDeviceGetUuid(uuid: *mut [u8; 16], _: c_int) { *uuid = device()?.model().image_header(); }
     fn cuDeviceTotalMem_v2(bytes: *mut usize, _: c_int) { *bytes = device()?.memory_bytes(); }

@@ -75,12 +75,16 @@ unsafe fn pack(
 }
 
 api! {
-    fn cuModuleLoadDataEx(module: *mut *mut Module, start: *const u8, _: c_uint, _: *mut c_void, _: *mut c_void) {
+    fn cuModuleLoadDataEx(
+        module: *mut *mut Module, start: *const u8, _: c_uint, _: *mut c_void, _: *mut c_void,
+    ) {
         let image = device()?.load(elf_at(start))?;
         *module = Box::into_raw(Box::new(Module { image, kernels: Mutex::default() }));
     }
     fn cuModuleUnload(module: *mut Module) { drop(Box::from_raw(module)); }
-    fn cuModuleGetGlobal_v2(start: *mut *mut u8, bytes: *mut usize, module: &Module, name: *const c_char) {
+    fn cuModuleGetGlobal_v2(
+        start: *mut *mut u8, bytes: *mut usize, module: &Module, name: *const c_char,
+    ) {
         let global = module.image.global(&CStr::from_ptr(name).to_string_lossy()).ok_or(Status::NotFound)?;
         (*start, *bytes) = (global.as_ptr().cast(), global.len());
     }

@@ -19,32 +19,56 @@ unsafe fn fill<T: Copy>(start: *mut T, pitch: usize, value: T, width: usize, row
 
 api! {
     fn cuMemAlloc_v2(start: *mut NonNull<u8>, bytes: usize) { *start = device()?.allocate(bytes)?; }
-    fn cuMemAllocAsync(start: *mut NonNull<u8>, bytes: usize, _: Stream) { *start = device()?.allocate(bytes)?; }
-    fn cuMemAllocHost_v2(start: *mut NonNull<u8>, bytes: usize) { *start = device()?.allocate_host(bytes)?; }
+    fn cuMemAllocAsync(start: *mut NonNull<u8>, bytes: usize, _: Stream) {
+        *start = device()?.allocate(bytes)?;
+    }
+    fn cuMemAllocHost_v2(start: *mut NonNull<u8>, bytes: usize) {
+        *start = device()?.allocate_host(bytes)?;
+    }
     fn cuMemAllocManaged(start: *mut NonNull<u8>, bytes: usize, _: c_uint) {
         *start = device()?.allocate_host(bytes)?;
     }
     fn cuMemFree_v2(start: NonNull<u8>) { device()?.free(start)?; }
     fn cuMemFreeAsync(start: NonNull<u8>, _: Stream) { device()?.free(start)?; }
     fn cuMemFreeHost(start: NonNull<u8>) { device()?.free(start)?; }
-    fn cuMemGetAllocationGranularity(bytes: *mut usize, _: *const c_void, _: c_int) { *bytes = 256; }
+    fn cuMemGetAllocationGranularity(bytes: *mut usize, _: *const c_void, _: c_int) {
+        *bytes = 256;
+    }
 
     fn cuMemcpyHtoD_v2(to: *mut u8, from: *const u8, bytes: usize) { copy(from, to, bytes); }
     fn cuMemcpyDtoH_v2(to: *mut u8, from: *const u8, bytes: usize) { copy(from, to, bytes); }
-    fn cuMemcpyHtoDAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) { copy(from, to, bytes); }
-    fn cuMemcpyDtoHAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) { copy(from, to, bytes); }
-    fn cuMemcpyDtoDAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) { copy(from, to, bytes); }
+    fn cuMemcpyHtoDAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) {
+        copy(from, to, bytes);
+    }
+    fn cuMemcpyDtoHAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) {
+        copy(from, to, bytes);
+    }
+    fn cuMemcpyDtoDAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) {
+        copy(from, to, bytes);
+    }
 
-    fn cuMemsetD8Async(start: *mut u8, value: u8, count: usize, _: Stream) { fill(start, 0, value, count, 1); }
-    fn cuMemsetD16Async(start: *mut u16, value: u16, count: usize, _: Stream) { fill(start, 0, value, count, 1); }
-    fn cuMemsetD32Async(start: *mut u32, value: u32, count: usize, _: Stream) { fill(start, 0, value, count, 1); }
-    fn cuMemsetD2D8Async(start: *mut u8, pitch: usize, value: u8, width: usize, rows: usize, _: Stream) {
+    fn cuMemsetD8Async(start: *mut u8, value: u8, count: usize, _: Stream) {
+        fill(start, 0, value, count, 1);
+    }
+    fn cuMemsetD16Async(start: *mut u16, value: u16, count: usize, _: Stream) {
+        fill(start, 0, value, count, 1);
+    }
+    fn cuMemsetD32Async(start: *mut u32, value: u32, count: usize, _: Stream) {
+        fill(start, 0, value, count, 1);
+    }
+    fn cuMemsetD2D8Async(
+        start: *mut u8, pitch: usize, value: u8, width: usize, rows: usize, _: Stream,
+    ) {
         fill(start, pitch, value, width, rows);
     }
-    fn cuMemsetD2D16Async(start: *mut u16, pitch: usize, value: u16, width: usize, rows: usize, _: Stream) {
+    fn cuMemsetD2D16Async(
+        start: *mut u16, pitch: usize, value: u16, width: usize, rows: usize, _: Stream,
+    ) {
         fill(start, pitch, value, width, rows);
     }
-    fn cuMemsetD2D32Async(start: *mut u32, pitch: usize, value: u32, width: usize, rows: usize, _: Stream) {
+    fn cuMemsetD2D32Async(
+        start: *mut u32, pitch: usize, value: u32, width: usize, rows: usize, _: Stream,
+    ) {
         fill(start, pitch, value, width, rows);
     }
 }

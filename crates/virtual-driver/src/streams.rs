@@ -16,7 +16,10 @@ api! {
     fn cuStreamQuery(_: Handle) {}
     fn cuStreamWaitEvent(_: Handle, _: Handle, _: c_uint) {}
     fn cuStreamAddCallback(
-        stream: Handle, callback: unsafe extern "C" fn(Handle, c_int, *mut c_void), data: *mut c_void, _: c_uint,
+        stream: Handle,
+        callback: unsafe extern "C" fn(Handle, c_int, *mut c_void),
+        data: *mut c_void,
+        _: c_uint,
     ) {
         callback(stream, 0, data);
     }

@@ -169,7 +169,7 @@ impl Team {
             .for_each(|lane| lane.recurrence = Recurrence::default());
     }
 
-    /// Whether each lane that has run since `forget_states`, or is about to, has come back to an earlier state.
+    /// Whether each lane that has run since `forget_states`, or is about to, has repeated itself.
     pub fn goes_in_circles(&self) -> bool {
         self.warps.iter().all(|warp| {
             lanes_of(warp.live).all(|lane| {
