@@ -169,7 +169,19 @@ fn finish_bitcode(job: &Job, build: &Build) -> Result<()> {
         ),
     };
     fortran_maths::link(&module, vendor, &libraries)?;
+    if vendor == Vendor::Nvidia {
+        rename_critical_locks(&module);
+    }
     Ok(fs::write(file, module.bitcode())?)
+}
+
+/// PTX allows no dots in a name. clang's spelling also lets C and Fortran share a named `critical`.
+fn rename_critical_locks(module: &devicertl_llvm::Module) {
+    for lock in module.globals() {
+        if let Some(name) = lock.name().strip_prefix(".gomp_critical_user_") {
+            lock.set_name(&format!("_gomp_critical_user_{}", name.replace('.', "$")));
+        }
+    }
 }
 
 fn is_for_nvidia(job: &Job) -> bool {
