@@ -125,10 +125,10 @@ impl Grid {
         let mut next = first + stride;
         // A record takes long to load, so as many as fit a few registers are asked for together.
         if self.variables.bytes <= 8 {
-            self.add_in_batches::<8>(records, &mut next, stride, end);
+            self.add_in_batches::<5>(records, &mut next, stride, end);
         }
         if self.variables.bytes <= 32 {
-            self.add_in_batches::<3>(records, &mut next, stride, end);
+            self.add_in_batches::<2>(records, &mut next, stride, end);
         }
         self.add_in_batches::<1>(records, &mut next, stride, end);
     }

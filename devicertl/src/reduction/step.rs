@@ -8,7 +8,7 @@ use core::mem::MaybeUninit;
 
 use crate::arch::{Gpu, LaneMask, Target};
 use crate::mapping::storage::team_cell;
-use crate::mapping::warp_width;
+use crate::mapping::{self, warp_width};
 use crate::state::team;
 use crate::sync::warp;
 
@@ -87,7 +87,7 @@ impl Step {
                 // The slots are written before they are read.
                 barrier();
                 // SAFETY: nobody writes between the barriers.
-                let piece = unsafe { place(Target::lane()).read() };
+                let piece = unsafe { place(mapping::thread()).read() };
                 // They are read before the next piece is written.
                 barrier();
                 piece

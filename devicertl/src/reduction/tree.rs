@@ -56,6 +56,21 @@ pub fn in_warp(operand: &mut impl Operand, lanes: Seat, values: u32) {
     }
 }
 
+/// Gathers values into earlier threads' until they fill whole warps or one is left.
+///
+/// Few teams need this, and a loop keeps its arithmetic from holding registers in all the others.
+#[inline(always)]
+fn round_down(operand: &mut impl Operand, thread: u32, mut values: u32, whole_block: bool) {
+    let in_full_warps = |values: u32| values & !(warp_width() - 1);
+    while values > 1 && values != in_full_warps(values) {
+        let kept = in_full_warps(values).max(values.div_ceil(2));
+        let (moved, place) = (values - kept, thread.wrapping_sub(kept));
+        let slot = select_unpredictable(place < moved, place, NO_SLOT);
+        operand.absorb(Step::Gather { slot, whole_block }, thread < moved);
+        values = kept;
+    }
+}
+
 /// Folds the values of the first `values` of `threads` into thread 0's. All of `threads` call it.
 ///
 /// Shuffles are the scarce resource. So the later warps fold only until what is left fits one
@@ -63,11 +78,8 @@ pub fn in_warp(operand: &mut impl Operand, lanes: Seat, values: u32) {
 #[inline(always)]
 pub fn in_team(operand: &mut impl Operand, threads: Seat, values: u32, whole_block: bool) {
     let (warp, lane) = (threads.warp().index, threads.lane().index);
-    let (full_warps, loose) = (values >> warp_shift(), values & (warp_width() - 1));
-    if full_warps > 0 && loose > 0 {
-        let slot = select_unpredictable(warp == full_warps, lane, NO_SLOT);
-        operand.absorb(Step::Gather { slot, whole_block }, threads.index < loose);
-    }
+    let full_warps = values >> warp_shift();
+    round_down(operand, threads.index, values, whole_block);
     if full_warps > 1 {
         let kept = warp_width() >> (u32::BITS - (full_warps - 2).leading_zeros());
         let is_later = warp.wrapping_sub(1) < full_warps - 1;
@@ -85,8 +97,8 @@ pub fn in_team(operand: &mut impl Operand, threads: Seat, values: u32, whole_blo
             threads.index < (full_warps - 1) * kept,
         );
     }
-    if warp == 0 {
-        in_warp(operand, threads.lane(), values.min(warp_width()));
+    if threads.index < warp_width() && full_warps > 0 {
+        in_full_warp(operand, lane, 1);
     }
 }
 
