@@ -36,13 +36,7 @@ pub fn finish(module: &Module, target: &Target) -> Result<(), Error> {
             call_pointer_intrinsic(module, function, intrinsic);
             continue;
         } else if function.name() == "__devicertl_freeze" {
-            replace_calls(function, |builder, call| {
-                Value(llvm!(core::LLVMBuildFreeze(
-                    builder.0,
-                    call.operand(0).0,
-                    c"".as_ptr()
-                )))
-            });
+            replace_calls(function, |builder, call| freeze(builder, call.operand(0)));
             continue;
         } else if function.name().starts_with("llvm.") {
             continue;
@@ -151,6 +145,14 @@ fn call_pointer_intrinsic(module: &Module, stand_in: Value, name: &str) {
             c"".as_ptr()
         )))
     });
+}
+
+pub(crate) fn freeze(builder: &Builder, value: Value) -> Value {
+    Value(llvm!(core::LLVMBuildFreeze(
+        builder.0,
+        value.0,
+        c"".as_ptr()
+    )))
 }
 
 fn replace_calls(stand_in: Value, replacement: impl Fn(&Builder, Value) -> Value) {

@@ -1,9 +1,9 @@
 //! The finishing rules that only the OpenMP runtime needs: its contract with clang, openmp-opt and
 //! the host plugin.
 
-use devicertl_llvm::{Attribute, Linkage, Module, Opcode, Place, Value, Visibility};
+use devicertl_llvm::{Attribute, Builder, Linkage, Module, Opcode, Place, Value, Visibility};
 
-use crate::finish::{annotate, is_private, make_private, redeclare};
+use crate::finish::{annotate, freeze, is_private, make_private, redeclare};
 use crate::{Error, Target, finish, heap, optimise, stay_generic};
 
 /// Which runtime to make from the crate's bitcode.
@@ -64,6 +64,7 @@ pub(crate) fn finish_runtime(
     optimise(module, target)?;
     drop_null_assumptions(module, target)?;
     inline_callbacks(module);
+    conceal_shared_variables(module);
     forget_inferred_facts(module);
     stay_generic::replace_marker(module);
     check_imports(module, target)?;
@@ -238,6 +239,20 @@ fn drop_null_assumptions(module: &Module, target: &Target) -> Result<(), Error> 
         }
     }
     Ok(module.run_passes("function(dce)", Some(&target.machine()?))?)
+}
+
+/// Hides what a region shares from openmp-opt until the region's entry point has been inlined.
+///
+/// openmp-opt calls every body directly from that one function. Nested regions can then make it
+/// recursive while LLVM believes that it is not, and stores to their shared variables would be lost.
+fn conceal_shared_variables(module: &Module) {
+    const ARRAY: usize = 7;
+    if let Some(entry_point) = module.function("__kmpc_parallel_60") {
+        let array = entry_point.parameters()[ARRAY];
+        let concealed = freeze(&Builder::before(entry_point.instructions()[0]), array);
+        array.replace_uses_with(concealed);
+        concealed.set_operand(0, array);
+    }
 }
 
 /// A reduction's values stay in registers only if its callbacks are inlined, and the inliner

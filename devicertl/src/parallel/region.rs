@@ -64,8 +64,9 @@ pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) 
     let is_nested = (team::may_nest() || Feature::Tasks.is_used()) && team::level() > 0;
     let is_spmd = team::is_spmd();
     let (mut region, mut takes_part) = (Region::CURRENT, true);
+    let mut outside = None;
     if is_nested {
-        team::nest();
+        outside = Some(team::nest());
     } else if is_spmd {
         let limit = limit(requested);
         if mapping::thread() == 0 {
@@ -94,8 +95,8 @@ pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) 
         tasking::end_implicit_task();
     }
 
-    if is_nested {
-        return team::unnest();
+    if let Some(outside) = outside {
+        return team::unnest(outside);
     }
     team::enter_body();
     if is_spmd {

@@ -5,7 +5,7 @@
 //! optimiser can pass it straight from the write to the reads.
 
 use crate::arch::{Gpu, MAX_THREADS, Target};
-use crate::debug::stop;
+use crate::debug::check;
 use crate::environment::KernelEnvironment;
 use crate::mapping::copies::mirrored_cell;
 use crate::mapping::{self, Seat, warp_width};
@@ -91,18 +91,25 @@ pub fn enter_body() {
     set_position(0);
 }
 
-pub fn nest() {
-    if level() == (!LIMITED).into() {
-        stop!(
-            "parallel regions are nested more than %lu deep, which is the limit",
-            !LIMITED
-        );
-    }
-    set_position(position() + 1);
+/// Where a thread was before it entered a nested region.
+pub struct Outside(u8);
+
+/// Regions deeper than can be counted run as any other, but report the deepest level.
+#[inline(always)]
+pub fn nest() -> Outside {
+    let (outside, is_countable) = (position(), level() < (!LIMITED).into());
+    check!(
+        is_countable,
+        "parallel regions are nested more than %lu deep, which is the limit",
+        !LIMITED
+    );
+    set_position(outside + u8::from(is_countable));
+    Outside(outside)
 }
 
-pub fn unnest() {
-    set_position(position() - 1);
+#[inline(always)]
+pub fn unnest(Outside(position): Outside) {
+    set_position(position);
 }
 
 /// The thread that runs a generic kernel's body: the first of the last warp, which has no workers.
