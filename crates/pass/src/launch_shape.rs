@@ -43,6 +43,10 @@ const STREAM: &[Tier] = &[
     tier(1 << 22, LARGEST_CHOSEN, 1024, MANY),
 ];
 
+/// Variables escape to unknown functions, and fit a team's shared stack best in the small teams
+/// that libomptarget gives to short loops.
+const LONG_STREAM: &[Tier] = STREAM.split_at(2).1;
+
 /// Few teams, since each pays for a reduction, and all of them on the device at once.
 const REDUCTION: &[Tier] = &[
     tier(1 << 13, 64, 64, 512),
@@ -154,11 +158,16 @@ fn tiers_for(region: Value) -> Option<&'static [Tier]> {
     };
     let is_combined = forks.iter().any(is_given_chunk);
     let reduces = !calls_in_region(teams, REDUCE).is_empty();
+    let is_known = outside.iter().copied().all(is_library);
     if is_combined {
-        return Some(if reduces { REDUCTION } else { STREAM });
+        return Some(match (reduces, is_known) {
+            (true, _) => REDUCTION,
+            (false, true) => STREAM,
+            (false, false) => LONG_STREAM,
+        });
     }
     // Unknown code may open parallel regions with a `num_threads` that small teams cannot meet.
-    if reduces || forks.is_empty() || !outside.iter().copied().all(is_library) {
+    if reduces || forks.is_empty() || !is_known {
         return None;
     }
     let is_reduce = |function: &Value| function.name().starts_with(REDUCE);

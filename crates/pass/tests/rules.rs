@@ -237,6 +237,8 @@ fn a_shape_is_chosen_only_where_the_user_named_none() {
     let million = 1 << 20;
     let cases = [
         (with(""), STORE, million + 1, "2049x256"),
+        (with(""), STORE, 1 << 16, "512x128"),
+        (with(""), "elsewhere();", 1 << 16, "0x0"),
         (with(""), STORE, 1000, "0x0"),
         (with(""), STORE, -5, "0x0"),
         (with("reduction(+:s)"), STORE, million, "512x256"),
