@@ -84,9 +84,9 @@ pub fn create(options: &Options) -> Result<()> {
             fs::create_dir_all(&programs)?;
             let taken = compiler.build(build, source, &programs.join(stem(source)))?;
             seconds.entry(name).or_default().insert(stem(source), taken);
+            fs::write(folder.join(BUILD_SECONDS), serde_json::to_vec(&seconds)?)?;
         }
     }
-    fs::write(folder.join(BUILD_SECONDS), serde_json::to_vec(&seconds)?)?;
     if options.rust {
         eprintln!("building rust/rust");
         let mut cargo = cargo_build("devicertl-bench-rust");

@@ -2,13 +2,14 @@
 //! drift in its clocks or temperature falls on each of them alike.
 
 use std::collections::BTreeMap;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
+use crate::builds::CUDA;
 use crate::program::Program;
 use crate::results::{Case, Failure, Results, Samples};
 use crate::tool::{entries, stem};
@@ -44,6 +45,8 @@ pub fn measure(options: &Options) -> Result<Results> {
             workloads.entry(stem(&program)).or_default().push(program);
         }
     }
+    // A twin alone has nothing to be compared with.
+    workloads.retain(|_, programs| programs.iter().any(|it| build_of(it) != CUDA));
     for name in &options.only {
         let found = workloads.contains_key(name);
         ensure!(found, "the bundle has no workload {name}");
@@ -65,14 +68,17 @@ pub fn measure(options: &Options) -> Result<Results> {
             failures: &mut results.failures,
         };
         for executable in executables {
-            let build = executable.parent().and_then(|folder| folder.file_name());
-            let build = build.unwrap_or_default().to_string_lossy().into();
             let program = Program::start(&executable, &bundle.join("lib"), patience)?;
-            workload.programs.push((build, program));
+            workload.programs.push((build_of(&executable), program));
         }
         workload.measure(options.turns, &mut results.cases);
     }
     Ok(results)
+}
+
+fn build_of(executable: &Path) -> String {
+    let folder = executable.parent().and_then(Path::file_name);
+    folder.unwrap_or_default().to_string_lossy().into()
 }
 
 fn device_name() -> Option<String> {

@@ -16,7 +16,10 @@ static void rotate(double *a, int teams, int count) {
   }
 }
 int main(void) {
-  int teams = 1024, n = teams * 128;
-  double *a = device_array(n, 0);
-  MEASURE("barrier_1000_steps", poison(a, n), rotate(a, teams, 1000), ALL_EQUAL(double, a, n, (i + 1000) % 128 + 1000));
+  // Where the array lies moves the time by a few percent, so each call uses another.
+  enum { PLACES = 32 };
+  int teams = 1024, n = teams * 128, calls = 0;
+  double *places = device_array(PLACES * n, 0), *a;
+  MEASURE("barrier_1000_steps", poison(places, PLACES * n), rotate(a = places + calls++ % PLACES * n, teams, 1000),
+          ALL_EQUAL(double, a, n, (i + 1000) % 128 + 1000));
 }

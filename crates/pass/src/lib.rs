@@ -4,7 +4,8 @@
 //! user asked for. The front end's IR can, so the rules here match that IR exactly and leave alone
 //! whatever differs. No early rule matches its own output: clang may run the plugin twice on a file.
 //!
-//! At link time it also makes the lanes of an AMD wavefront take turns at a lock.
+//! It also mends what LLVM 22 gets wrong under any runtime. At link time it makes the lanes of an
+//! AMD wavefront take turns at a lock.
 
 mod code;
 mod environment;
