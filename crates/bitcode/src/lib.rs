@@ -9,7 +9,6 @@ mod host_call;
 mod package;
 mod runtime;
 mod rustc;
-mod stay_generic;
 mod target;
 
 pub use finish::{finish, optimise};

@@ -1,0 +1,63 @@
+//! The linkage and the attributes of the library's functions.
+
+use devicertl_llvm::{Linkage, Module, Opcode, Place, Value, Visibility};
+
+use crate::Target;
+use crate::finish::{annotate, is_private, make_private};
+
+pub fn hide(symbol: Value) {
+    symbol.set_linkage(
+        Linkage::LLVMExternalLinkage,
+        Visibility::LLVMHiddenVisibility,
+    );
+}
+
+pub fn entry_points(module: &Module) -> impl Iterator<Item = Value> {
+    let functions = module.functions().into_iter();
+    functions.filter(|&function| !function.is_declaration() && !is_private(function))
+}
+
+pub fn hide_entry_points(module: &Module) {
+    for function in entry_points(module) {
+        hide(function);
+        // Rust promises that arguments are initialised; the compilers that call us do not.
+        for index in 0..function.parameters().len() as u32 {
+            function.remove_attribute(Place::Parameter(index), "noundef");
+        }
+    }
+}
+
+/// C library functions give way to the driver's, or to a real library's.
+pub fn define_library_defaults(module: &Module, target: &Target) {
+    for function in module.functions() {
+        match function.name().strip_prefix("__devicertl_default_") {
+            Some(name) if target.imports.iter().any(|import| import == name) => {
+                make_private(function)
+            }
+            Some(name) => {
+                // `core` may have declared it, and LLVM would then pick another name for ours.
+                if let Some(declared) = module.function(name) {
+                    declared.replace_uses_with(function);
+                    declared.erase();
+                }
+                function.set_name(name);
+                function.set_linkage(
+                    Linkage::LLVMWeakAnyLinkage,
+                    Visibility::LLVMHiddenVisibility,
+                );
+            }
+            None => {}
+        }
+    }
+}
+
+/// The runtime sets and clears bits only in the device's own memory. Unless it is told so, AMD's
+/// back end allows for the host's, with a loop of compare-and-swaps.
+pub fn keep_atomics_on_the_device(module: &Module) {
+    for instruction in module.functions().into_iter().flat_map(Value::instructions) {
+        if instruction.opcode() == Some(Opcode::LLVMAtomicRMW) {
+            annotate(instruction, "amdgpu.no.fine.grained.memory", &[]);
+            annotate(instruction, "amdgpu.no.remote.memory", &[]);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Last touches to the optimised library, for the passes that meet it in the user's build.
+
+use devicertl_llvm::{Attribute, Builder, Module, Opcode, Place, Value};
+
+use super::Copies;
+use super::functions::entry_points;
+use crate::finish::freeze;
+use crate::{Error, Target};
+
+/// Each Rust reference leaves one. They tell nothing, and slow every user's build.
+pub fn drop_null_assumptions(module: &Module, target: &Target) -> Result<(), Error> {
+    for assumption in module
+        .function("llvm.assume")
+        .into_iter()
+        .flat_map(Value::users)
+    {
+        let condition = assumption.operand(0);
+        if condition.opcode() == Some(Opcode::LLVMICmp)
+            && condition.operand(0).type_of().address_space().is_some()
+        {
+            assumption.erase();
+        }
+    }
+    Ok(module.run_passes("function(dce)", Some(&target.machine()?))?)
+}
+
+/// Hides a region from openmp-opt until its entry point has been inlined.
+///
+/// openmp-opt calls every body directly from that one function. Nested regions can then make it
+/// recursive while LLVM believes that it is not, and stores to their shared variables would be lost.
+/// Hiding the body rules that out, but LTO inlines only once and would miss it. There it is enough
+/// to hide the variables.
+pub fn conceal_regions(module: &Module, copies: Copies) {
+    const BODY: usize = 5;
+    const SHARED_VARIABLES: usize = 7;
+    if let Some(entry_point) = module.function("__kmpc_parallel_60") {
+        let parameter = entry_point.parameters()[match copies {
+            Copies::PerFile => BODY,
+            Copies::One => SHARED_VARIABLES,
+        }];
+        let concealed = freeze(&Builder::before(entry_point.instructions()[0]), parameter);
+        parameter.replace_uses_with(concealed);
+        concealed.set_operand(0, parameter);
+    }
+}
+
+/// A reduction's values stay in registers only if its callbacks are inlined, and the inliner
+/// overrates their cost: it cannot see that each call keeps one of the shuffle's modes.
+pub fn inline_callbacks(module: &Module) {
+    let context = module.context();
+    let (pointer, short) = (context.pointer(0), context.int(16));
+    let shuffle_callback = [pointer, short, short, short, pointer];
+    for call in module.functions().into_iter().flat_map(Value::instructions) {
+        let indirect = call.callee().is_some_and(|callee| !callee.is_function());
+        if indirect
+            && call
+                .operands()
+                .into_iter()
+                .map(Value::type_of)
+                .eq(shuffle_callback)
+        {
+            call.add_attribute(Place::Function, Attribute::Flag("alwaysinline"));
+        }
+    }
+}
+
+/// openmp-opt gives entry points attributes of its own, and these clash with an inferred
+/// `readnone` on an argument that we do not use.
+///
+/// It also deletes calls to a function that is marked as touching only what its arguments point to,
+/// once it sees that they point to a global variable.
+pub fn forget_inferred_facts(module: &Module) {
+    let is_pointer = |value: &Value| value.type_of().address_space().is_some();
+    for function in module.functions() {
+        if !function.is_declaration() && function.parameters().iter().any(is_pointer) {
+            function.remove_attribute(Place::Function, "memory");
+        }
+    }
+    for function in entry_points(module) {
+        for index in 0..function.parameters().len() as u32 {
+            function.remove_attribute(Place::Parameter(index), "readnone");
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The finishing rules that only the OpenMP runtime needs: its contract with clang, openmp-opt and
+//! the host plugin.
+
+mod functions;
+mod later_passes;
+mod stay_generic;
+#[cfg(test)]
+mod tests;
+mod variables;
+
+use devicertl_llvm::{Module, Value};
+
+use crate::{Error, Target, finish, heap, optimise};
+
+/// Which runtime to make from the crate's bitcode.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Build {
+    /// No checks and no tracing.
+    Release,
+    /// With assertions and call tracing.
+    Debug,
+}
+
+/// How often a program links the library.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Copies {
+    One,
+    /// clang makes a private copy for each source file, and the archive is linked as well.
+    PerFile,
+}
+
+/// Makes the runtime library out of what rustc wrote.
+pub(crate) fn finish_runtime(
+    module: &Module,
+    target: &Target,
+    build: Build,
+    copies: Copies,
+) -> Result<(), Error> {
+    finish(module, target)?;
+    functions::hide_entry_points(module);
+    functions::keep_atomics_on_the_device(module);
+    functions::define_library_defaults(module, target);
+    variables::define_flag(module, "__devicertl_debug_build", build == Build::Debug);
+    variables::define_flag(
+        module,
+        "__devicertl_copied_into_each_file",
+        copies == Copies::PerFile,
+    );
+    variables::place_in_global_memory(module, target);
+    variables::place_variables(module, target, copies);
+    variables::define_compiler_settings(module, target);
+    let environment = variables::define_device_environment(module, target);
+    let version = variables::publish(module, "__devicertl_version");
+    variables::publish(module, "__llvm_rpc_client");
+    variables::keep(module, target, &[Some(environment), version]);
+    stay_generic::describe_marker(module);
+    optimise(module, target)?;
+    later_passes::drop_null_assumptions(module, target)?;
+    later_passes::inline_callbacks(module);
+    later_passes::conceal_regions(module, copies);
+    later_passes::forget_inferred_facts(module);
+    stay_generic::replace_marker(module);
+    check_imports(module, target)?;
+    Ok(module.verify()?)
+}
+
+fn check_imports(module: &Module, target: &Target) -> Result<(), Error> {
+    let allowed = |name: &String| {
+        name.starts_with("llvm.")
+            || name.starts_with(variables::ONCE)
+            || name == "__devicertl_dynamic_shared"
+            || heap::SYMBOLS.contains(&name.as_str())
+            || target.imports.contains(name)
+    };
+    let symbols = module.functions().into_iter().chain(module.globals());
+    let stray = symbols
+        .filter(|symbol| symbol.is_declaration())
+        .map(Value::name)
+        .find(|name| !allowed(name));
+    stray.map_or(Ok(()), |name| {
+        Err(Error::Undefined(target.name.clone(), name))
+    })
+}
