@@ -59,11 +59,10 @@ unsafe fn slice<'a, T>(items: *const T, count: impl TryInto<usize>) -> &'a [T] {
 /// # Safety
 /// `room` has `count` of them, which nothing else uses, or `count` is 0.
 unsafe fn slice_mut<'a, T>(room: *mut T, count: usize) -> &'a mut [T] {
-    // SAFETY: the caller vouches for them.
-    if count == 0 {
-        &mut []
-    } else {
-        unsafe { core::slice::from_raw_parts_mut(room, count) }
+    match count {
+        0 => &mut [],
+        // SAFETY: the caller vouches for them.
+        _ => unsafe { core::slice::from_raw_parts_mut(room, count) },
     }
 }
 

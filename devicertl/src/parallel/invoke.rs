@@ -59,10 +59,10 @@ impl<'a> Body<'a> {
     /// `function` takes two pointers to `i32`, and then the `count` `arguments`.
     #[inline(always)]
     pub unsafe fn new(function: *const c_void, arguments: *const Argument, count: usize) -> Self {
-        // SAFETY: the caller vouches for the array, which may be null if it is empty.
         let arguments = if count == 0 {
             &[]
         } else {
+            // SAFETY: the caller vouches for the array, which is null only if it is empty.
             unsafe { core::slice::from_raw_parts(arguments, count) }
         };
         Self {
