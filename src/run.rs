@@ -89,7 +89,7 @@ impl Run {
 
         let scratch = build.scratch()?;
         let executable = scratch.join("program");
-        line.args.extend(["-o".into(), executable.clone().into()]);
+        line.set_output(&executable);
         if language == Language::Fortran {
             line.args.extend(["-module-dir".into(), scratch.into()]);
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, FromArgMatches};
@@ -104,6 +104,7 @@ pub struct CommandLine {
     offload_archs: Vec<String>,
 
     asks_linker: bool,
+    output: Option<PathBuf>,
     stops_early: bool,
     target_debug: bool,
     debug_info: bool,
@@ -150,6 +151,10 @@ impl CommandLine {
                 self.rocm_path = Some(OsStr::from_bytes(path).into());
             } else if !self.take_gpu_choice(&text, value.as_deref()) {
                 self.note(&text)?;
+                if let Some(joined) = arg.as_bytes().strip_prefix(b"-o") {
+                    self.output =
+                        Some(value.as_deref().unwrap_or(OsStr::from_bytes(joined)).into());
+                }
                 self.args.extend([arg].into_iter().chain(value));
             }
         }
@@ -197,6 +202,17 @@ impl CommandLine {
         }
 
         Ok(())
+    }
+
+    /// The file that a link writes.
+    pub fn output(&self) -> &Path {
+        self.output.as_deref().unwrap_or("a.out".as_ref())
+    }
+
+    /// Adds `-o file`.
+    pub fn set_output(&mut self, file: &Path) {
+        self.args.extend(["-o".into(), file.into()]);
+        self.output = Some(file.into());
     }
 
     pub fn links(&self) -> bool {

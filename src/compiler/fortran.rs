@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use devicertl_toolchain::Vendor;
 
 use super::{
-    CommandLine, Job, arguments, fortran_debug_info, fortran_maths, job, maths, virtual_link,
+    CommandLine, Job, arguments, fortran_debug_info, fortran_maths, job, maths, stack, virtual_link,
 };
 use crate::build::{Build, joined};
 
@@ -51,6 +51,11 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
         job.run()?;
         if for_device && job.has("-emit-llvm-bc") {
             finish_bitcode(&job, build)?;
+        } else if job.is(virtual_link::TOOL) {
+            stack::provide(build, line, |object| {
+                job.args.push(object.into());
+                job.command()
+            })?;
         }
     }
     Ok(())

@@ -107,15 +107,21 @@ impl Job {
         pairs.map(|pair| &*pair[1])
     }
 
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.args);
+        command
+    }
+
     /// Runs the job. If it fails, the error is a [`Failed`].
     pub fn run(&self) -> Result<()> {
-        run(Command::new(&self.program).args(&self.args))
+        run(&mut self.command())
     }
 }
 
 impl fmt::Display for Job {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, " {:?}", Command::new(&self.program).args(&self.args))
+        write!(f, " {:?}", self.command())
     }
 }
 

@@ -8,6 +8,7 @@ mod fortran_maths;
 mod job;
 mod maths;
 mod objects;
+mod stack;
 pub mod virtual_link;
 pub mod words;
 
@@ -113,5 +114,11 @@ fn compile_with_clang(mut clang: Command, build: &Build, line: &CommandLine) -> 
             "--end-no-unused-arguments",
         ]);
     }
-    job::run(clang.args(files))
+    let mut again = Command::new(clang.get_program());
+    again.args(clang.get_args());
+    job::run(clang.args(files))?;
+    stack::provide(build, line, |object| {
+        again.arg("-Xlinker").arg(object).args(files);
+        again
+    })
 }
