@@ -1,6 +1,6 @@
 // lastprivate on `distribute parallel for` under any schedule. Clang gives each thread the variable
 // that the team should share; beyond the default schedule, only the pass can mend that.
-// needs: pass
+// needs: command
 #include "check.h"
 
 #define LAST(...)                                                                                                      \

@@ -91,5 +91,11 @@ fn prebuilt(folder: &Path, conditions: &Conditions) -> Result<Vec<Trial>> {
 }
 
 fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
-    Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
+    Trial::test(name.clone(), move || {
+        // At once, because a run that is cut short prints no summary.
+        test().map_err(|error| {
+            eprintln!("{name}: {error:#}");
+            error.to_string().lines().next().unwrap_or_default().into()
+        })
+    })
 }

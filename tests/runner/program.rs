@@ -6,7 +6,7 @@
 //! | `compile: FLAGS` | flags for the compiler |
 //! | `devicertl: OPTIONS` | options of the command, so plain clang does not build this program |
 //! | `needs: lto` | it is not built without `-foffload-lto` |
-//! | `needs: pass` | it passes only with the command's pass, so plain clang does not build it |
+//! | `needs: command` | it relies on the command or its pass, so plain clang does not build it |
 //! | `env: NAME=VALUE` | an environment variable for every run |
 //! | `prints: TEXT` | the passing run prints this too |
 //! | `stops ARGUMENT: TEXT` | given this argument, the program prints this and fails |
@@ -108,7 +108,7 @@ impl Program {
                 self.command_options.extend(words);
                 self.least_driver = Driver::Command;
             }
-            ["needs"] if value == "pass" => self.least_driver = Driver::Command,
+            ["needs"] if value == "command" => self.least_driver = Driver::Command,
             ["needs"] if value == "lto" => self.least_driver = Driver::ClangLto,
             ["env"] => {
                 let (name, value) = value.split_once('=').context("env takes NAME=VALUE")?;

@@ -60,7 +60,14 @@ impl Variant {
             .args(&program.compiler_args)
             .args(["-Iinclude", "-lm", "-fuse-ld=lld", "-o"])
             .arg(&executable);
-        output_of(&mut compiler)?;
+        let warnings = output_of(&mut compiler)?.stderr;
+        let mut expectations = program.expectations.clone();
+        // What a user of plain clang does on this warning. The command sets the size itself.
+        let may_recurse = String::from_utf8_lossy(&warnings).contains("statically determined");
+        if may_recurse && self.driver != Driver::Command {
+            let stack = expectations.env.entry("LIBOMPTARGET_STACK_SIZE".into());
+            stack.or_insert("8192".into());
+        }
         let image = fs::read(&executable)?;
         ensure!(
             image.windows(MARKER.len()).any(|bytes| bytes == MARKER),
@@ -70,7 +77,7 @@ impl Variant {
             name,
             executable,
             on_hardware: !matches!(self.arch, Arch::Virtual(_)),
-            expectations: program.expectations.clone(),
+            expectations,
         })
     }
 

@@ -7,7 +7,7 @@
 //! | `.devicertl.shared` | a static | it lives in team-shared memory, and starts undefined |
 //! | `.devicertl.scope.warp`, `.team`, `.device` | a function | its atomics and fences have that scope |
 //! | `.devicertl.aligned_barrier` | a function | all threads reach it together, so openmp-opt may merge it |
-//! | `.devicertl.inline` | an exported function | it is always inlined into the user's code |
+//! | `.devicertl.inline` | a function | it is always inlined into the user's code |
 //!
 //! Rust's pointers have no address space. An extern function named `__devicertl_generic.` and an
 //! intrinsic stands for that intrinsic, with its result as an ordinary pointer.
@@ -56,11 +56,11 @@ pub fn optimise(module: &Module, target: &Target) -> Result<(), Error> {
     let passes = "thinlto-pre-link<O2>";
     module.run_passes(passes, Some(&target.machine()?))?;
     for function in module.functions() {
-        if is_private(function) && !function.has_attribute(Place::Function, "cold") {
-            function.remove_attribute(Place::Function, "noinline");
-        } else if function.section() == INLINE {
+        if function.section() == INLINE {
             always_inline(function);
             function.set_section("");
+        } else if is_private(function) && !function.has_attribute(Place::Function, "cold") {
+            function.remove_attribute(Place::Function, "noinline");
         }
     }
     Ok(module.verify()?)

@@ -1,6 +1,7 @@
 //! Calling a region's body, which takes each shared variable as an argument of its own.
 
 use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
 use crate::debug::stop;
 use crate::state::team::Region;
@@ -14,33 +15,32 @@ macro_rules! argument_type {
 }
 
 macro_rules! call_with {
-    ($body:ident, $region:ident $(, $index:expr)*) => {{
+    ($body:ident, $places:ident $(, $index:expr)*) => {{
         type Function = unsafe extern "C" fn(*mut Region, *mut u32 $(, argument_type!($index))*);
-        let (mut region, mut zero) = ($region, 0);
         // SAFETY: `Body::new` vouches for the signature. On both GPU targets the caller owns the
         // arguments' storage, so a body ignores any past its own.
         unsafe {
             let function = core::mem::transmute::<*const c_void, Function>($body.function);
-            function(&raw mut region, &raw mut zero $(, $body.argument($index))*)
+            function(&raw mut $places.0, &raw mut $places.1 $(, $body.argument($index))*)
         }
     }};
 }
 
-/// Makes the call and returns, if the count is one of those listed, which start at 0.
+/// Makes the call and returns, if the count is one of those listed. The smaller ones are in brackets.
 macro_rules! call_exactly {
-    ($body:ident, $region:ident, [$($before:literal)*]) => {};
-    ($body:ident, $region:ident, [$($before:literal)*] $count:literal $($rest:literal)*) => {
+    ($body:ident, $places:ident, [$($before:literal)*]) => {};
+    ($body:ident, $places:ident, [$($before:literal)*] $count:literal $($rest:literal)*) => {
         if let $count = $body.arguments.len() {
-            return call_with!($body, $region $(, $before)*);
+            return call_with!($body, $places $(, $before)*);
         }
-        call_exactly!($body, $region, [$($before)* $count] $($rest)*);
+        call_exactly!($body, $places, [$($before)* $count] $($rest)*);
     };
 }
 
 /// Makes the call with 16 arguments for each row.
 macro_rules! call_padded {
-    ($body:ident, $region:ident, $($row:literal)*) => {
-        call_with!($body, $region $(,
+    ($body:ident, $places:ident, $($row:literal)*) => {
+        call_with!($body, $places $(,
             $row, $row + 1, $row + 2, $row + 3, $row + 4, $row + 5, $row + 6, $row + 7,
             $row + 8, $row + 9, $row + 10, $row + 11, $row + 12, $row + 13, $row + 14, $row + 15
         )*)
@@ -77,22 +77,32 @@ impl<'a> Body<'a> {
     }
 
     /// The count is a constant where this is inlined, so one call remains, and it is direct.
+    /// An unoptimised link inlines nothing: the longer calls are apart, to keep this frame small.
     #[inline(always)]
     pub fn call(self, region: Region) {
-        call_exactly!(self, region, []
-            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32);
-        match self.arguments.len() {
-            ..=64 => call_padded!(self, region, 0 16 32 48),
-            _ => self.call_with_many(region),
-        }
+        let places = &mut (region, 0);
+        call_exactly!(self, places, [] 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+        self.call_with_more(region);
     }
 
-    #[cold]
     #[inline(never)]
+    #[cfg_attr(feature = "exports", unsafe(link_section = ".devicertl.inline"))]
+    fn call_with_more(self, region: Region) {
+        let places = &mut (region, 0);
+        call_exactly!(self, places, [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16]
+            17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40
+            41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64);
+        self.call_with_many(region);
+    }
+
+    #[inline(never)]
+    #[cfg_attr(feature = "exports", unsafe(link_section = ".devicertl.inline"))]
     fn call_with_many(self, region: Region) {
+        let places = &mut (region, 0);
         match self.arguments.len() {
             ..=256 => {
-                call_padded!(self, region, 0 16 32 48 64 80 96 112 128 144 160 176 192 208 224 240)
+                reserve_stack(self.function);
+                call_padded!(self, places, 0 16 32 48 64 80 96 112 128 144 160 176 192 208 224 240)
             }
             count => stop!(
                 "a parallel region shares %lu variables, and the limit is 256; put some in a struct",
@@ -110,5 +120,22 @@ impl<'a> Body<'a> {
                 .arguments
                 .get_unchecked(index.min(self.arguments.len() - 1))
         }
+    }
+}
+
+/// A linker sizes a kernel's stack from the functions whose type fits each call, so it overlooks a
+/// body that is called with padding. It counts this frame instead, which lies where the body's will.
+#[cold]
+#[inline(never)]
+fn reserve_stack(body: *const c_void) {
+    let mut frame = MaybeUninit::<[u8; 4096]>::uninit();
+    let somewhere = body.addr() % size_of_val(&frame);
+    // SAFETY: the byte lies in the frame.
+    unsafe {
+        frame
+            .as_mut_ptr()
+            .cast::<u8>()
+            .add(somewhere)
+            .write_volatile(0)
     }
 }
