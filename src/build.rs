@@ -22,6 +22,8 @@ pub struct Build {
     pub cuda_path: Option<PathBuf>,
     /// The user's own `--rocm-path`.
     pub rocm_path: Option<PathBuf>,
+    /// Whether the link gives an object file (`-r`), which takes no shared libraries.
+    pub relocatable: bool,
     scratch: OnceCell<TempDir>,
 }
 
@@ -41,6 +43,7 @@ impl Build {
             libraries: Libraries::locate()?,
             cuda_path: None,
             rocm_path: None,
+            relocatable: false,
             scratch: OnceCell::new(),
         })
     }

@@ -133,7 +133,7 @@ fn for_host_link(build: &Build) -> Result<Vec<OsString>> {
     build.llvm.tool(virtual_link::TOOL)?;
     build.llvm.libomptarget()?;
     build.llvm.libomp()?;
-    let Some(folder) = newer_libomp(&build.llvm) else {
+    let Some(folder) = newer_libomp(&build.llvm).filter(|_| !build.relocatable) else {
         return Ok(Vec::new());
     };
     // libomptarget asks for libomp by two names, libomp.so.5 and libomp.so, and an rpath serves only

@@ -105,6 +105,7 @@ pub struct CommandLine {
 
     asks_linker: bool,
     output: Option<PathBuf>,
+    relocatable: bool,
     stops_early: bool,
     target_debug: bool,
     debug_info: bool,
@@ -192,6 +193,7 @@ impl CommandLine {
             "-g0" | "-ggdb0" => self.debug_info = false,
             // Build systems ask this way which linker the host has.
             "-Wl,--version" => self.asks_linker = true,
+            "-r" => self.relocatable = true,
             "-v" => self.verbose = true,
             "-###" => self.dry_run = true,
             _ if text.starts_with("-fopenmp-target-debug") => self.target_debug = true,
@@ -251,6 +253,7 @@ impl CommandLine {
         let mut build = Build::new(options)?;
         build.cuda_path.clone_from(&self.cuda_path);
         build.rocm_path.clone_from(&self.rocm_path);
+        build.relocatable = self.relocatable;
         Ok(build)
     }
 }

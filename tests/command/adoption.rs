@@ -75,6 +75,14 @@ fn arch_overrides_the_gpu_in_a_projects_own_flags() {
 }
 
 #[test]
+fn a_relocatable_link_holds_finished_device_code() {
+    let shell = Shell::new();
+    shell.ok(r#"devicertl cc --arch sm_90 -O2 -r sum.c -o whole.o
+        gcc whole.o -L"$LLVM/lib" -lomp -lomptarget"#);
+    shell.assert_has_our_runtime("a.out");
+}
+
+#[test]
 fn sources_and_response_files_saved_on_windows() {
     let output = Shell::new().ok(r#"windows() { printf '\xef\xbb\xbf'; sed 's/$/\r/'; }
         windows <sum.c >'la süm.c'
