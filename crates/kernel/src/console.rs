@@ -17,8 +17,11 @@ pub fn console() -> Option<*mut Console> {
     unsafe extern "C" {
         safe static __devicertl_has_console: bool;
     }
+    if !__devicertl_has_console {
+        return None;
+    }
     // SAFETY: only the host writes this field, between launches.
-    __devicertl_has_console.then(|| unsafe { LINK.console })
+    Some(unsafe { LINK.console })
 }
 
 #[cold]
