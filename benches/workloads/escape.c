@@ -2,7 +2,11 @@
 #include "bench.h"
 __attribute__((weak, noinline)) void fill(double *v, int i) {
   // Link-time optimisation would see that the address goes no further, and use the stack.
+#ifdef __AMDGCN__
+  __asm__ volatile("" ::"v"(v)); // AMD's back end has no memory operands.
+#else
   __asm__ volatile("" ::"m"(v));
+#endif
   for (int k = 0; k < 4; k++) v[k] = i + k;
 }
 __attribute__((noinline)) double total(int i) {

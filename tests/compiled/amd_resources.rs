@@ -3,60 +3,74 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use crate::image::Image;
 use crate::runtime::{Runtime, Target};
+use crate::tools::{DEVICERTL, output_of};
 
 const BENCHES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches");
 
-/// A kernel's entry in the code object's metadata.
-struct Kernel(String);
+struct Kernel {
+    /// Its entry in the code object's notes.
+    metadata: String,
+    /// The wavefronts of it that LLVM says a SIMD can hold.
+    occupancy: String,
+}
+
+/// The first word after `label`.
+fn word_after<'a>(text: &'a str, label: &str) -> Result<&'a str> {
+    let word = text
+        .split_once(label)
+        .and_then(|(_, rest)| rest.split_whitespace().next());
+    word.with_context(|| format!("no {label} in\n{text}"))
+}
 
 impl Kernel {
-    fn field(&self, name: &str) -> &str {
-        let rest = self.0.split_once(&format!("\n    .{name}:"));
-        let value = rest.and_then(|(_, rest)| rest.split_whitespace().next());
-        value.expect("every kernel's metadata has this field")
-    }
-
-    fn resources(&self) -> [String; 4] {
-        let fields = [
-            "vgpr_count",
-            "sgpr_count",
-            "group_segment_fixed_size",
-            "private_segment_fixed_size",
-        ];
-        let mut resources = fields.map(|name| self.field(name).to_owned());
-        if self.field("uses_dynamic_stack") == "true" {
-            resources[3].push('+');
-        }
-        resources
+    fn resources(&self) -> Result<[String; 5]> {
+        let field = |name: &str| word_after(&self.metadata, name).map(String::from);
+        let unbounded = field(".uses_dynamic_stack:")? == "true";
+        Ok([
+            field(".vgpr_count:")?,
+            field(".sgpr_count:")?,
+            field(".group_segment_fixed_size:")?,
+            field(".private_segment_fixed_size:")? + if unbounded { "+" } else { "" },
+            // With an indirect call, LLVM prints a formula.
+            self.occupancy
+                .parse()
+                .map_or("?".into(), |waves: u32| waves.to_string()),
+        ])
     }
 }
 
-fn image(runtime: &Runtime, workload: &Path) -> Result<Image> {
-    let measure = format!("{BENCHES}/measure/measure.c");
-    let source = workload.to_str().context("a workload's path is text")?;
-    let built = runtime.build(source, Target::Amd, &[&measure, "-l:libatomic.a"])?;
-    Image::extract(&built.program, "gfx90a")
-}
-
-/// By the function and the line of each target region.
-fn kernels(image: &Image) -> Result<BTreeMap<String, Kernel>> {
-    let notes = image.shown_by("llvm-readelf", "--notes")?;
-    let kernels = notes.split("\n  - .").skip(1).map(|it| Kernel(it.into()));
-    let named = kernels.map(|kernel| {
+/// A workload's kernels, by the function and the line of each target region.
+fn kernels(runtime: &Runtime, workload: &Path) -> Result<BTreeMap<String, Kernel>> {
+    let program = runtime.path("program");
+    // Upstream's folder has no pass, so there this is plain clang.
+    let mut cc = Command::new(DEVICERTL);
+    cc.env("DEVICERTL_LIBRARIES", runtime.path(""))
+        .current_dir(BENCHES);
+    cc.args(["cc", "--arch", "gfx90a", "-O2"]).arg(workload);
+    cc.args(["measure/measure.c", "-l:libatomic.a", "-Xoffload-linker"]);
+    cc.arg("-mllvm=-pass-remarks-analysis=kernel-resource-usage");
+    let output = output_of(cc.arg("-o").arg(&program))?;
+    let remarks = String::from_utf8([output.stdout, output.stderr].concat())?;
+    let notes = Image::extract(&program, "gfx90a")?.shown_by("llvm-readelf", "--notes")?;
+    let mut kernels = BTreeMap::new();
+    for metadata in notes.split("\n  - .").skip(1) {
+        let name = word_after(metadata, "\n    .name:")?;
+        let remark = remarks.split_once(&format!("Name: {name}\n"));
+        let (_, remark) = remark.with_context(|| format!("no remark on {name}"))?;
+        let kernel = Kernel {
+            metadata: metadata.into(),
+            occupancy: word_after(remark, "Occupancy [waves/SIMD]:")?.into(),
+        };
         // After `__omp_offloading_` come two numbers that stand for the file.
-        let name = kernel
-            .field("name")
-            .splitn(7, '_')
-            .last()
-            .unwrap_or_default();
-        (name.to_owned(), kernel)
-    });
-    Ok(named.collect())
+        kernels.insert(name.splitn(7, '_').last().unwrap_or(name).into(), kernel);
+    }
+    Ok(kernels)
 }
 
 #[test]
@@ -69,14 +83,19 @@ fn table() -> Result<()> {
     }
     files.retain(|file| file.extension() == Some("c".as_ref()));
     files.sort();
-    println!("| Workload | Kernel | VGPRs | SGPRs | LDS | Scratch |\n|---|---|---|---|---|---|");
+    println!(
+        "| Workload | Kernel | VGPRs | SGPRs | LDS | Scratch | Waves |\n|---|---|---|---|---|---|---|"
+    );
     for file in files {
         let workload = file.file_stem().unwrap_or_default().display();
-        let ours = kernels(&image(&runtimes[0], &file)?)?;
-        let theirs = kernels(&image(&runtimes[1], &file)?)?;
+        let ours = kernels(&runtimes[0], &file)?;
+        let theirs = kernels(&runtimes[1], &file)?;
         assert!(!ours.is_empty() && ours.keys().eq(theirs.keys()));
         for (name, kernel) in ours.iter().filter(|it| !it.0.starts_with("fill_array")) {
-            let pairs = kernel.resources().into_iter().zip(theirs[name].resources());
+            let pairs = kernel
+                .resources()?
+                .into_iter()
+                .zip(theirs[name].resources()?);
             let cells: Vec<_> = pairs.map(|(a, b)| format!("{a} / {b}")).collect();
             let name = name.replace("_on_device", "");
             println!("| {workload} | `{name}` | {} |", cells.join(" | "));
@@ -89,10 +108,9 @@ fn table() -> Result<()> {
 #[test]
 fn the_implicit_arguments_are_where_the_runtime_reads_them() -> Result<()> {
     let runtime = Runtime::ours()?;
-    let image = image(&runtime, &Path::new(BENCHES).join("workloads/stream.c"))?;
-    let kernels = kernels(&image)?;
+    let kernels = kernels(&runtime, &Path::new(BENCHES).join("workloads/stream.c"))?;
     let triad = kernels.iter().find(|it| it.0.starts_with("triad"));
-    let (_, Kernel(metadata)) = triad.context("no triad")?;
+    let (_, Kernel { metadata, .. }) = triad.context("no triad")?;
     let offset = |argument: &str| -> Result<u32> {
         let (before, _) = metadata.split_once(argument).context("no such argument")?;
         let (_, rest) = before.rsplit_once(".offset:").context("no offset")?;

@@ -3,8 +3,8 @@
 //! Lanes in lockstep return from `omp_set_lock` together or not at all, so the one that wins could
 //! never reach its release. The code from each acquire on is therefore copied into a loop that runs
 //! it for one lane at a time. A lane's turn ends when it holds no more locks than it began with. It
-//! also ends at a barrier, which a lane must not reach alone: if a neighbour then waits for the
-//! same lock, the program is a deadlock on any device.
+//! also ends at a barrier, which a lane must not reach alone: if a neighbour wants the same lock
+//! before that barrier, the program is a deadlock on any device.
 
 mod calls;
 mod counter;
