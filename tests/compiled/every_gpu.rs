@@ -55,7 +55,7 @@ fn link(program: &Program, archs: &[&str], folder: &Path) -> Result<PathBuf> {
 
 fn link_each(is_chosen: impl Fn(&str) -> bool, archs: &[&str]) -> Result<()> {
     let mut programs = Program::all()?;
-    programs.retain(|program| is_chosen(&program.name));
+    programs.retain(|program| is_chosen(&program.name) && program.builds_for_amd);
     ensure!(!programs.is_empty(), "no such program");
     let mut faults = String::new();
     for program in &programs {

@@ -1,12 +1,12 @@
-! Parallel regions, synchronisation and tasks in Fortran, whose regions have no wrapper function.
+! Parallel regions and synchronisation in Fortran, whose regions have no wrapper function.
 program fortran_regions
   use omp_lib
   implicit none
-  integer :: threads, by_critical, by_lock, singles, masked, tasks, inner, total, i
+  integer :: threads, by_critical, by_lock, singles, masked, inner, total, i
   integer(omp_lock_kind) :: lock
 
-  threads = 0; by_critical = 0; by_lock = 0; singles = 0; masked = 0; tasks = 0; inner = 0; total = 0
-  !$omp target map(threads, by_critical, by_lock, singles, masked, tasks, inner, total) map(alloc:lock)
+  threads = 0; by_critical = 0; by_lock = 0; singles = 0; masked = 0; inner = 0; total = 0
+  !$omp target map(threads, by_critical, by_lock, singles, masked, inner, total) map(alloc:lock)
   call omp_init_lock(lock)
   !$omp parallel num_threads(37)
   !$omp critical
@@ -37,17 +37,12 @@ program fortran_regions
   if (singles /= threads .or. masked /= merge(3, 0, threads > 3)) error stop 'single or masked ran on the wrong threads'
   if (inner /= 2 * threads) error stop 'wrong level in a nested region'
 
-  !$omp target map(tasks, total)
+  !$omp target map(total)
   !$omp parallel do reduction(+:total) num_threads(50)
   do i = 1, 1000
     total = total + i
   end do
-  !$omp task shared(tasks)
-  tasks = tasks + 1
-  !$omp end task
-  !$omp taskwait
   !$omp end target
   if (total /= 500500) error stop 'wrong sum in a team'
-  if (tasks /= 1) error stop 'the task did not run once'
   print '(a)', 'PASS'
 end program

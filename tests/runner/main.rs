@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use devicertl_toolchain::Arch;
+use devicertl_toolchain::{Arch, Vendor};
 use libtest_mimic::{Arguments, Trial};
 
 use case::Conditions;
@@ -68,14 +68,16 @@ fn from_source(options: &Options) -> Result<Vec<Trial>> {
             for variant in Variant::all(&arch, program) {
                 let (program, conditions) = (program.clone(), options.conditions.clone());
                 let folder = options.bundle.clone();
-                trials.push(trial(variant.name(&program), move || {
+                let is_ignored = arch.vendor() == Vendor::Amd && !program.builds_for_amd;
+                let trial = trial(variant.name(&program), move || {
                     let scratch = tempfile::tempdir()?;
                     let case = variant.build(&program, scratch.path())?;
                     match folder {
                         Some(folder) => bundle::add(&folder, case),
                         None => case.run(&conditions),
                     }
-                }));
+                });
+                trials.push(trial.with_ignored_flag(is_ignored));
             }
         }
     }

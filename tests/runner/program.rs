@@ -7,6 +7,7 @@
 //! | `devicertl: OPTIONS` | options of the command, so plain clang does not build this program |
 //! | `needs: lto` | it is not built without `-foffload-lto` |
 //! | `needs: command` | it relies on the command or its pass, so plain clang does not build it |
+//! | `needs: nvidia` | the compiler cannot build it for AMD, so there it shows as ignored |
 //! | `env: NAME=VALUE` | an environment variable for every run |
 //! | `prints: TEXT` | the passing run prints this too |
 //! | `stops ARGUMENT: TEXT` | given this argument, the program prints this and fails |
@@ -46,6 +47,7 @@ pub struct Program {
     pub compiler_args: Vec<String>,
     pub command_options: Vec<String>,
     pub least_driver: Driver,
+    pub builds_for_amd: bool,
     pub expectations: Expectations,
 }
 
@@ -87,6 +89,7 @@ impl Program {
                 Language::Fortran => Driver::Command,
                 _ => Driver::Clang,
             },
+            builds_for_amd: true,
             expectations: Expectations::default(),
         };
         let source = fs::read_to_string(path)?;
@@ -109,6 +112,7 @@ impl Program {
                 self.least_driver = Driver::Command;
             }
             ["needs"] if value == "command" => self.least_driver = Driver::Command,
+            ["needs"] if value == "nvidia" => self.builds_for_amd = false,
             ["needs"] if value == "lto" => self.least_driver = Driver::ClangLto,
             ["env"] => {
                 let (name, value) = value.split_once('=').context("env takes NAME=VALUE")?;
