@@ -1,5 +1,7 @@
 //! Static schedules, as pure arithmetic.
 
+use core::hint::select_unpredictable;
+
 use super::range::{Count, Range, count};
 use crate::mapping::Seat;
 
@@ -77,50 +79,41 @@ pub fn blocks<U: Count>(range: &Range<U>, seat: Seat) -> Share<U> {
 #[inline(always)]
 pub fn chunks<U: Count>(range: &Range<U>, seat: Seat, size: U) -> Share<U> {
     let (index, seats): (U, U) = (count(seat.index), count(seat.count));
-    let round = |seats: U, size: U| {
-        let start = index * size;
-        let has_last = range.last.divide(size).0.divide(seats).1 == index;
-        Share {
-            start,
-            end: start + size - U::one(),
-            stride: seats * size,
-            has_last,
-        }
-    };
-    if size <= U::one() && range.headroom >= seats && index < seats {
-        return round(seats, U::one());
-    }
+    let gets_last = |size: U, seats: U| range.last.divide(size).0.divide(seats).1 == index;
+    let none = Share::once(range, None);
     if size <= U::one() {
-        core::hint::cold_path();
         // For this size the compiler's loop ignores `end`, so only fewer seats can help.
         let seats = seats.min(range.headroom.max(U::one()));
-        return if index < seats {
-            round(seats, U::one())
+        let (start, end) = if index < seats {
+            (index, index)
         } else {
-            Share::once(range, None)
+            (none.start, none.end)
+        };
+        return Share {
+            start,
+            end,
+            stride: seats,
+            has_last: gets_last(U::one(), seats),
         };
     }
+    // Without room for the stride, each seat gets one chunk, enlarged if that would not reach the
+    // end. Shifts and selects cost fewer registers than divisions and branches.
     let stride = seats.checked_mul(&size).unwrap_or(U::max_value());
-    if stride < range.headroom && index < seats {
-        return round(seats, size);
+    let repeats = stride < range.headroom;
+    let enlarged = range.last >> (seat.count | 1).ilog2() as usize;
+    let least = select_unpredictable(repeats | (stride > range.last), U::zero(), enlarged);
+    let size = size.max(least.saturating_add(U::one()));
+    let start = index.checked_mul(&size).unwrap_or(U::max_value());
+    let has_any = (start <= range.last) & (index < seats);
+    let end = start.saturating_add(size - U::one()).min(range.last);
+    let start = select_unpredictable(has_any, start, none.start);
+    let past = range.last.wrapping_add(&U::one());
+    Share {
+        start,
+        end: select_unpredictable(has_any, end, none.end),
+        stride: select_unpredictable(repeats, stride, past.wrapping_sub(&start)),
+        has_last: gets_last(size, seats),
     }
-    core::hint::cold_path();
-    // One chunk each, enlarged if that would not reach the end. A shift costs fewer registers than
-    // a division.
-    let least = if stride > range.last {
-        U::zero()
-    } else {
-        range.last >> (seat.count | 1).ilog2() as usize
-    };
-    let span = least.max(size - U::one());
-    let start = index
-        .checked_mul(&span)
-        .and_then(|start| start.checked_add(&index));
-    let start = start.filter(|&start| start <= range.last && index < seats);
-    Share::once(
-        range,
-        start.map(|start| (start, start.saturating_add(span).min(range.last))),
-    )
 }
 
 /// Iterations `0..iterations` that seat `index` of `seats` gets when they are dealt one at a time.

@@ -1,6 +1,6 @@
 //! Last touches to the optimised library, for the passes that meet it in the user's build.
 
-use devicertl_llvm::{Attribute, Builder, Module, Opcode, Place, Value};
+use devicertl_llvm::{Attribute, Builder, Module, Opcode, Place, Value, llvm};
 
 use super::Copies;
 use super::functions::entry_points;
@@ -33,15 +33,46 @@ pub fn drop_null_assumptions(module: &Module, target: &Target) -> Result<(), Err
 pub fn conceal_regions(module: &Module, copies: Copies) {
     const BODY: usize = 5;
     const SHARED_VARIABLES: usize = 7;
-    if let Some(entry_point) = module.function("__kmpc_parallel_60") {
-        let parameter = entry_point.parameters()[match copies {
-            Copies::PerFile => BODY,
-            Copies::One => SHARED_VARIABLES,
-        }];
-        let concealed = freeze(&Builder::before(entry_point.instructions()[0]), parameter);
-        parameter.replace_uses_with(concealed);
-        concealed.set_operand(0, parameter);
+    let Some(entry_point) = module.function("__kmpc_parallel_60") else {
+        return;
+    };
+    let (parameters, builder) = (
+        entry_point.parameters(),
+        Builder::before(entry_point.instructions()[0]),
+    );
+    let (body, array) = (parameters[BODY], parameters[SHARED_VARIABLES]);
+    let hidden_body = freeze(&builder, body);
+    if copies == Copies::PerFile {
+        body.replace_uses_with(hidden_body);
+        return hidden_body.set_operand(0, body);
     }
+    // Moves the array by its own address if the body is null, which it never is.
+    let (builder, name, context) = (builder.0, c"".as_ptr(), module.context());
+    let never = llvm!(core::LLVMBuildIsNull(builder, hidden_body.0, name));
+    let address = llvm!(core::LLVMBuildPtrToInt(
+        builder,
+        array.0,
+        context.int(64).0,
+        name
+    ));
+    let mut offset = llvm!(core::LLVMBuildSelect(
+        builder,
+        never,
+        address,
+        context.int(64).zero().0,
+        name
+    ));
+    let moved = Value(llvm!(core::LLVMBuildGEP2(
+        builder,
+        context.int(8).0,
+        array.0,
+        &mut offset,
+        1,
+        name
+    )));
+    array.replace_uses_with(moved);
+    Value(address).set_operand(0, array);
+    moved.set_operand(0, array);
 }
 
 /// A reduction's values stay in registers only if its callbacks are inlined, and the inliner

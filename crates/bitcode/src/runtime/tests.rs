@@ -220,7 +220,7 @@ fn a_regions_body_or_its_variables_are_concealed() {
     let ir = "define void @__kmpc_parallel_60(ptr %0, i32 %1, i32 %2, i32 %3, i32 %4, ptr %body, ptr %6, ptr %shared) {
           call void %body(ptr %shared)
           ret void }";
-    assert_has(&finished(NVPTX, ir), &["freeze ptr %shared"]);
+    assert_has(&finished(NVPTX, ir), &["ptrtoint ptr %shared"]);
     assert_has(&per_file(ir), &["freeze ptr %body"]);
 }
 
