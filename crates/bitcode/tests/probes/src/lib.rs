@@ -77,6 +77,8 @@ mod probes {
         acquire_device(place: *mut u32) -> u32 = between(place, Device::acquire);
         release_team(place: *mut u32) -> u32 = between(place, Team::release);
         release_device(place: *mut u32) -> u32 = between(place, Device::release);
+        acquire_and_release_team(place: *mut u32) -> u32 = between(place, Team::acquire_and_release);
+        acquire_and_release_device(place: *mut u32) -> u32 = between(place, Device::acquire_and_release);
         fence_team(place: *mut u32) -> u32 = between(place, Team::fence);
         fence_device(place: *mut u32) -> u32 = between(place, Device::fence);
     }
