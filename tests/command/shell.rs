@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::process::Command;
 
-use devicertl_toolchain::Llvm;
+use devicertl_toolchain::{Llvm, path_from_env};
 use tempfile::TempDir;
 
 /// What `examples/sum.c` prints when it is offloaded.
@@ -43,11 +43,15 @@ impl Shell {
 
     /// Runs a bash script, which stops at its first failure. `LLVM` is the compiler's installation.
     pub fn run(&self, script: &str) -> Outcome {
+        // The home moves, but cargo must keep its downloads.
+        let cargo_home =
+            path_from_env("CARGO_HOME").or_else(|| Some(std::env::home_dir()?.join(".cargo")));
         let output = Command::new("timeout")
             .args(["--signal=KILL", "600", "bash", "-ec"])
             .arg(format!("PATH=$HOME/bin:$PATH\n{script}"))
             .current_dir(self.0.path())
             .env("HOME", self.0.path())
+            .envs(cargo_home.map(|home| ("CARGO_HOME", home)))
             .env("TMPDIR", self.path("tmp"))
             .env("CHECKOUT", env!("CARGO_MANIFEST_DIR"))
             .env("LLVM", Llvm::find().unwrap().root())
