@@ -7,6 +7,7 @@
 //! `allocator`, `affinity`) → `state` → `heap` → `sync` → `debug` → `mapping` → `arch`.
 
 #![cfg_attr(not(test), no_std)]
+#![recursion_limit = "256"]
 #![cfg_attr(
     any(target_arch = "nvptx64", target_arch = "amdgpu"),
     feature(c_variadic, core_intrinsics, link_llvm_intrinsics),

@@ -63,7 +63,7 @@ static void traits(void) {
 
 static void directive(int seed) {
   int local[10];
-#pragma omp allocate(local) allocator(omp_large_cap_mem_alloc)
+#pragma omp allocate(local) allocator(omp_thread_mem_alloc)
   for (int i = 0; i < 10; i++) local[i] = seed + i;
   CHECK_EQ(((int *)opaque(local))[9], seed + 9);
 }

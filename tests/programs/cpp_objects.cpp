@@ -17,7 +17,8 @@ struct Square final : Shape {
   int area() const override { return side * side; }
 };
 
-template <class Body> static void for_each(int n, Body body) {
+template <class Body> static void for_each(int n, Body given) {
+  Body body = given; // clang leaves a parameter on one thread's stack
 #pragma omp parallel for
   for (int i = 0; i < n; i++) body(i);
 }

@@ -9,19 +9,22 @@ program fortran_api
   type(c_ptr) :: block
   character(16) :: format, captured
   character(4) :: short
+  ! Variables, because LLVM 22 may read a literal as if it were on the stack.
+  character(14) :: level = 'level %L of %N'
+  character(12) :: thread = 'thread %0.2n'
 
   traits(1) = omp_alloctrait(omp_atk_alignment, 1024)
   got = -1
-  !$omp target map(got, format, captured, short) map(to:traits) map(from:block, allocator)
+  !$omp target map(got, format, captured, short) map(to:traits, level, thread) map(from:block, allocator)
   allocator = omp_init_allocator(omp_default_mem_space, 1, traits)
   block = omp_alloc(100_c_size_t, allocator)
   call omp_free(block, allocator)
   call omp_destroy_allocator(allocator)
 
-  call omp_set_affinity_format('level %L of %N')
+  call omp_set_affinity_format(level)
   got(1) = omp_get_affinity_format(format)
-  got(2) = omp_capture_affinity(captured, 'thread %0.2n')
-  got(3) = omp_capture_affinity(short, 'thread %0.2n')
+  got(2) = omp_capture_affinity(captured, thread)
+  got(3) = omp_capture_affinity(short, thread)
   call omp_display_affinity('')
 
   call omp_set_num_threads(5)

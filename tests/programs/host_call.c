@@ -25,7 +25,7 @@ int main(void) {
 #pragma omp parallel
   if (omp_get_thread_num() % 3 == 0) {
     // Lengths on both sides of the ends of the first two packets, which hold 56 and 64 bytes.
-    const int lengths[] = {1, 55, 56, 57, 120, 121, LONGEST};
+    static const int lengths[] = {1, 55, 56, 57, 120, 121, LONGEST};
     unsigned char data[LONGEST] = {lengths[omp_get_thread_num() % COUNT(lengths)]};
     unsigned long long expected = (1ull << 40) + data[0];
     for (int i = 1; i < data[0]; i++) expected += (i + 1) * (data[i] = i + omp_get_thread_num());

@@ -110,7 +110,9 @@ impl Gpu for Nvptx {
     }
 
     fn sync_lanes(lanes: LaneMask) {
-        bar_warp_sync(lanes.0 as u32);
+        // The caller's bit is already set. Naming it keeps ptxas from taking a mask from `activemask`
+        // for the whole warp's: groups of lanes with different masks may have merged since, and hang.
+        bar_warp_sync(lanes.0 as u32 | 1 << (laneid() % WIDTH));
     }
 
     fn aligned_barrier() {

@@ -1,7 +1,6 @@
 //! Calling a region's body, which takes each shared variable as an argument of its own.
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
 
 use crate::debug::stop;
 use crate::state::team::Region;
@@ -17,11 +16,10 @@ macro_rules! argument_type {
 macro_rules! call_with {
     ($body:ident, $places:ident $(, $index:expr)*) => {{
         type Function = unsafe extern "C" fn(*mut Region, *mut u32 $(, argument_type!($index))*);
-        // SAFETY: `Body::new` vouches for the signature. On both GPU targets the caller owns the
-        // arguments' storage, so a body ignores any past its own.
+        // SAFETY: `Body::new` vouches for the signature, and the caller has checked the count.
         unsafe {
             let function = core::mem::transmute::<*const c_void, Function>($body.function);
-            function(&raw mut $places.0, &raw mut $places.1 $(, $body.argument($index))*)
+            function(&raw mut $places.0, &raw mut $places.1 $(, *$body.arguments.get_unchecked($index))*)
         }
     }};
 }
@@ -34,16 +32,6 @@ macro_rules! call_exactly {
             return call_with!($body, $places $(, $before)*);
         }
         call_exactly!($body, $places, [$($before)* $count] $($rest)*);
-    };
-}
-
-/// Makes the call with 16 arguments for each row.
-macro_rules! call_padded {
-    ($body:ident, $places:ident, $($row:literal)*) => {
-        call_with!($body, $places $(,
-            $row, $row + 1, $row + 2, $row + 3, $row + 4, $row + 5, $row + 6, $row + 7,
-            $row + 8, $row + 9, $row + 10, $row + 11, $row + 12, $row + 13, $row + 14, $row + 15
-        )*)
     };
 }
 
@@ -77,65 +65,40 @@ impl<'a> Body<'a> {
     }
 
     /// The count is a constant where this is inlined, so one call remains, and it is direct.
-    /// An unoptimised link inlines nothing: the longer calls are apart, to keep this frame small.
     #[inline(always)]
     pub fn call(self, region: Region) {
         let places = &mut (region, 0);
         call_exactly!(self, places, [] 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
-        self.call_with_more(region);
-    }
-
-    #[inline(never)]
-    #[cfg_attr(feature = "exports", unsafe(link_section = ".devicertl.inline"))]
-    fn call_with_more(self, region: Region) {
-        let places = &mut (region, 0);
-        call_exactly!(self, places, [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16]
-            17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40
-            41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64);
-        self.call_with_many(region);
-    }
-
-    #[inline(never)]
-    #[cfg_attr(feature = "exports", unsafe(link_section = ".devicertl.inline"))]
-    fn call_with_many(self, region: Region) {
-        let places = &mut (region, 0);
-        match self.arguments.len() {
-            ..=256 => {
-                reserve_stack(self.function);
-                call_padded!(self, places, 0 16 32 48 64 80 96 112 128 144 160 176 192 208 224 240)
-            }
-            count => stop!(
-                "a parallel region shares %lu variables, and the limit is 256; put some in a struct",
-                count
-            ),
-        }
-    }
-
-    /// The argument at `index`, or the last one. There is at least one.
-    #[inline(always)]
-    fn argument(self, index: usize) -> Argument {
-        // SAFETY: the index is clamped, and a body without arguments asks for none.
-        unsafe {
-            *self
-                .arguments
-                .get_unchecked(index.min(self.arguments.len() - 1))
-        }
+        // SAFETY: these are the parts of a body.
+        unsafe { call_with_more(self.function, self.arguments, region) }
     }
 }
 
-/// A linker sizes a kernel's stack from the functions whose type fits each call, so it overlooks a
-/// body that is called with padding. It counts this frame instead, which lies where the body's will.
-#[cold]
+/// An unoptimised link inlines nothing, so these calls are apart, to keep the usual frame small.
+/// Each is exact: NVIDIA's GPUs lay arguments out from the last, so padding would move them.
+///
+/// # Safety
+/// As for [`Body::new`].
 #[inline(never)]
-fn reserve_stack(body: *const c_void) {
-    let mut frame = MaybeUninit::<[u8; 4096]>::uninit();
-    let somewhere = body.addr() % size_of_val(&frame);
-    // SAFETY: the byte lies in the frame.
-    unsafe {
-        frame
-            .as_mut_ptr()
-            .cast::<u8>()
-            .add(somewhere)
-            .write_volatile(0)
-    }
+#[cfg_attr(feature = "exports", unsafe(link_section = ".devicertl.inline"))]
+unsafe fn call_with_more(function: *const c_void, arguments: &[Argument], region: Region) {
+    let (body, places) = (
+        Body {
+            function,
+            arguments,
+        },
+        &mut (region, 0),
+    );
+    call_exactly!(body, places, [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16]
+        17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
+        33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48
+        49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64
+        65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80
+        81 82 83 84 85 86 87 88 89 90 91 92 93 94 95 96
+        97 98 99 100 101 102 103 104 105 106 107 108 109 110 111 112
+        113 114 115 116 117 118 119 120 121 122 123 124 125 126 127 128);
+    stop!(
+        "a parallel region shares %lu variables, and the limit is 128; put some in a struct",
+        arguments.len()
+    )
 }
