@@ -126,6 +126,8 @@ impl Gpu for Nvptx {
     fn counted_barrier(threads: u32) -> bool {
         let whole_warps = threads.is_multiple_of(WIDTH);
         if whole_warps {
+            // On the H100, a warp that arrived in parts got through before its last lanes came.
+            bar_warp_sync(u32::MAX);
             barrier_count(COUNTED_BARRIER, threads);
         }
         whole_warps
