@@ -29,6 +29,9 @@ int main(void) {
 #pragma omp target teams distribute parallel for reduction(argmax : best)
   for (int i = 0; i < 200; i++) {
     CHECK_EQ(total(i), 4 * i + 6);
+    // This becomes a constant in device memory.
+    const int squares[] = {0, 1, 4, 9, 16, 25, 36, 49};
+    CHECK_EQ(squares[i % 8], i % 8 * (i % 8));
     best = higher(best, (struct located){i % 77, i});
   }
   CHECK_EQ(best.index, 76);

@@ -41,6 +41,7 @@ const EARLY_RULES: &[Rule] = &[
 /// Run on each file once it is optimised, so on what the link will get.
 const OPTIMISED_RULES: &[Rule] = &[
     miscompiles::unmark_tail_calls,
+    miscompiles::read_constants_as_global,
     miscompiles::copy_by_value_arguments,
 ];
 

@@ -1,10 +1,16 @@
-//! Keeps two faults of LLVM 22's openmp-opt away from ordinary programs, whatever their runtime.
+//! Keeps faults of LLVM 22's openmp-opt away from ordinary programs, whatever their runtime.
 
-use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr};
-use devicertl_llvm::{Builder, Module, Type, Value, llvm};
+use std::collections::HashSet;
+
+use devicertl_llvm::Opcode::{
+    LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMPHI, LLVMSelect,
+};
+use devicertl_llvm::{Builder, Module, Opcode, Type, Value, llvm};
 
 use crate::code::Code;
 use crate::count_edits;
+
+const NVIDIA_STACK: Option<u32> = Some(5);
 
 /// A tail call promises not to touch its caller's stack. At link time openmp-opt moves escaped
 /// variables to the stack and leaves that promise standing, so the callee's stores are dropped.
@@ -76,4 +82,74 @@ fn is_on_stack(address: Value) -> bool {
         Some(LLVMGetElementPtr) => is_on_stack(address.operand(0)),
         opcode => opcode == Some(LLVMAlloca),
     }
+}
+
+/// On NVIDIA openmp-opt reads a local array as stack memory. If the array is never written, LLVM then
+/// replaces it by the constant that it was copied from, and goes on reading that as stack memory.
+pub fn read_constants_as_global(module: &Module) -> bool {
+    if !module.triple().starts_with("nvptx") {
+        return false;
+    }
+    let instructions = module.functions().into_iter().flat_map(Value::instructions);
+    let loads = instructions.filter(|it| it.opcode() == Some(LLVMLoad));
+    count_edits(loads, |load| read_generically(load).is_some()) > 0
+}
+
+fn read_generically(load: Value) -> Option<()> {
+    let address = load.operand(0);
+    if address.type_of().address_space() != NVIDIA_STACK || !may_be_in_global(address) {
+        return None;
+    }
+    load.set_operand(0, generic(&Builder::before(load), address)?);
+    Some(())
+}
+
+/// Of an instruction or a constant expression.
+fn operation(value: Value) -> Option<Opcode> {
+    let constant = Value::present(llvm!(core::LLVMIsAConstantExpr(value.0)));
+    (value.opcode()).or(constant.map(|it| llvm!(core::LLVMGetConstOpcode(it.0))))
+}
+
+fn may_be_in_global(address: Value) -> bool {
+    let (mut seen, mut waiting) = (HashSet::new(), vec![address]);
+    while let Some(value) = waiting.pop() {
+        match operation(value).filter(|_| seen.insert(value)) {
+            Some(LLVMGetElementPtr | LLVMAddrSpaceCast) => waiting.push(value.operand(0)),
+            Some(LLVMSelect | LLVMPHI) => waiting.extend(value.operands()),
+            _ if !llvm!(core::LLVMIsAGlobalVariable(value.0)).is_null() => return true,
+            _ => {}
+        }
+    }
+    false
+}
+
+/// A stack address, computed again without the cast that made it one.
+fn generic(builder: &Builder, address: Value) -> Option<Value> {
+    let (name, pointer) = (c"".as_ptr(), address.context().pointer(0));
+    let operation = operation(address)?;
+    let mut operands = address.operands();
+    Some(Value(match operation {
+        LLVMAddrSpaceCast => llvm!(core::LLVMBuildPointerCast(
+            builder.0,
+            operands[0].0,
+            pointer.0,
+            name
+        )),
+        LLVMGetElementPtr => llvm!(core::LLVMBuildGEP2(
+            builder.0,
+            llvm!(core::LLVMGetGEPSourceElementType(address.0)),
+            generic(builder, operands[0])?.0,
+            operands[1..].as_mut_ptr().cast(),
+            operands.len() as u32 - 1,
+            name
+        )),
+        LLVMSelect => llvm!(core::LLVMBuildSelect(
+            builder.0,
+            operands[0].0,
+            generic(builder, operands[1])?.0,
+            generic(builder, operands[2])?.0,
+            name
+        )),
+        _ => return None,
+    }))
 }

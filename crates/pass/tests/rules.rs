@@ -319,3 +319,21 @@ fn a_structure_in_device_memory_is_not_read_as_stack() {
     assert!(reads_stack(false), "LLVM is mended: remove the rule");
     assert!(!reads_stack(true));
 }
+
+#[test]
+fn a_constant_local_array_is_not_read_as_stack() {
+    let table = "[] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8}";
+    let bodies = [
+        format!("{{ const double t{table}; a[i] = t[n + i]; }}"),
+        format!("{{ double t{table}, u{table}; a[i] = (n & i ? t : u + 1)[i]; }}"),
+        format!("{{ double t{table}; for (int k = 0; k < n; k++) a[i] += t[k]; }}"),
+    ];
+    let source = Source::new(&bodies.each_ref().map(|it| (COMBINED.into(), it.as_str())));
+    let raw = source.raw(NVIDIA, &["-O2"]);
+    let reads_stack = |with_plugin| {
+        let ir = source.optimise(&raw, "default<O2>", with_plugin);
+        ir.contains("load double, ptr addrspace(5)")
+    };
+    assert!(reads_stack(false), "LLVM is mended: remove the rule");
+    assert!(!reads_stack(true));
+}
