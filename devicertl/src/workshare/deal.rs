@@ -96,22 +96,30 @@ pub fn chunks<U: Count>(range: &Range<U>, seat: Seat, size: U) -> Share<U> {
             has_last: gets_last(U::one(), seats),
         };
     }
-    // Without room for the stride, each seat gets one chunk, enlarged if that would not reach the
-    // end. Shifts and selects cost fewer registers than divisions and branches.
     let stride = seats.checked_mul(&size).unwrap_or(U::max_value());
-    let repeats = stride < range.headroom;
+    if stride < range.headroom && index < seats {
+        let start = index * size;
+        return Share {
+            start,
+            end: start + (size - U::one()),
+            stride,
+            has_last: gets_last(size, seats),
+        };
+    }
+    core::hint::cold_path();
+    // Each seat gets one chunk, enlarged if that would not reach the end. Shifts and selects cost
+    // fewer registers than divisions and branches.
     let enlarged = range.last >> (seat.count | 1).ilog2() as usize;
-    let least = select_unpredictable(repeats | (stride > range.last), U::zero(), enlarged);
+    let least = select_unpredictable(stride > range.last, U::zero(), enlarged);
     let size = size.max(least.saturating_add(U::one()));
     let start = index.checked_mul(&size).unwrap_or(U::max_value());
     let has_any = (start <= range.last) & (index < seats);
     let end = start.saturating_add(size - U::one()).min(range.last);
     let start = select_unpredictable(has_any, start, none.start);
-    let past = range.last.wrapping_add(&U::one());
     Share {
         start,
         end: select_unpredictable(has_any, end, none.end),
-        stride: select_unpredictable(repeats, stride, past.wrapping_sub(&start)),
+        stride: range.last.wrapping_add(&U::one()).wrapping_sub(&start),
         has_last: gets_last(size, seats),
     }
 }
