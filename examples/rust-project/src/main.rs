@@ -11,11 +11,16 @@ fn main() -> Result<()> {
     let bytes = device.upload(text.as_bytes())?;
     let mut counts = device.zeros(256)?;
 
-    program.launch(histogram, Shape::filling(device.info()), (&bytes, &mut counts))?;
+    program.launch(
+        histogram,
+        Shape::filling(device.info()),
+        (&bytes, &mut counts),
+    )?;
 
     let counts = counts.to_vec()?;
     let mut expected = [0; 256];
-    text.bytes().for_each(|byte| expected[usize::from(byte)] += 1);
+    text.bytes()
+        .for_each(|byte| expected[usize::from(byte)] += 1);
     assert_eq!(counts, expected);
     println!("{} times the letter o", counts[usize::from(b'o')]);
     Ok(())
