@@ -94,7 +94,7 @@ pub struct Launch<'a> {
     /// reads and drops the values, so its kernels get garbage.
     pub checks_shuffles: bool,
     /// Where a seeded kernel waits for the host to answer its calls.
-    pub mailboxes: Span,
+    pub mailboxes: host_call::Mailboxes,
     /// The note that threads may be stuck, which is given once.
     pub long_wait: Once,
     next_team: AtomicU64,
