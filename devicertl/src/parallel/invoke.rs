@@ -8,31 +8,26 @@ use crate::state::team::Region;
 type Argument = *mut c_void;
 
 macro_rules! argument_type {
-    ($index:expr) => {
+    ($argument:ident) => {
         Argument
     };
 }
 
-macro_rules! call_with {
-    ($body:ident, $places:ident $(, $index:expr)*) => {{
-        type Function = unsafe extern "C" fn(*mut Region, *mut u32 $(, argument_type!($index))*);
-        // SAFETY: `Body::new` vouches for the signature, and the caller has checked the count.
-        unsafe {
-            let function = core::mem::transmute::<*const c_void, Function>($body.function);
-            function(&raw mut $places.0, &raw mut $places.1 $(, *$body.arguments.get_unchecked($index))*)
-        }
-    }};
-}
-
-/// Makes the call and returns, if the count is one of those listed. The smaller ones are in brackets.
+/// Makes the call and returns, if the count is one of those listed, which go up from 0. All the
+/// calls share one load of each argument: every user's link has to read this code.
 macro_rules! call_exactly {
-    ($body:ident, $places:ident, [$($before:literal)*]) => {};
-    ($body:ident, $places:ident, [$($before:literal)*] $count:literal $($rest:literal)*) => {
-        if let $count = $body.arguments.len() {
-            return call_with!($body, $places $(, $before)*);
-        }
-        call_exactly!($body, $places, [$($before)* $count] $($rest)*);
+    ($function:ident, $arguments:ident, $places:ident, [$($loaded:ident)*] $count:literal $($rest:literal)*) => {
+        let Some(&_next) = $arguments.get($count) else {
+            type Function = unsafe extern "C" fn(*mut Region, *mut u32 $(, argument_type!($loaded))*);
+            // SAFETY: `Body::new` vouches for the signature, and these are all the arguments.
+            return unsafe {
+                let function = core::mem::transmute::<*const c_void, Function>($function);
+                function(&raw mut $places.0, &raw mut $places.1 $(, $loaded)*)
+            };
+        };
+        call_exactly!($function, $arguments, $places, [$($loaded)* _next] $($rest)*);
     };
+    ($function:ident, $arguments:ident, $places:ident, [$($loaded:ident)*]) => {};
 }
 
 /// An outlined region and its arguments.
@@ -67,10 +62,10 @@ impl<'a> Body<'a> {
     /// The count is a constant where this is inlined, so one call remains, and it is direct.
     #[inline(always)]
     pub fn call(self, region: Region) {
-        let places = &mut (region, 0);
-        call_exactly!(self, places, [] 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+        let (function, arguments, places) = (self.function, self.arguments, &mut (region, 0));
+        call_exactly!(function, arguments, places, [] 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
         // SAFETY: these are the parts of a body.
-        unsafe { call_with_more(self.function, self.arguments, region) }
+        unsafe { call_with_more(function, arguments, region) }
     }
 }
 
@@ -82,14 +77,8 @@ impl<'a> Body<'a> {
 #[inline(never)]
 #[cfg_attr(feature = "exports", unsafe(link_section = ".devicertl.inline"))]
 unsafe fn call_with_more(function: *const c_void, arguments: &[Argument], region: Region) {
-    let (body, places) = (
-        Body {
-            function,
-            arguments,
-        },
-        &mut (region, 0),
-    );
-    call_exactly!(body, places, [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16]
+    let places = &mut (region, 0);
+    call_exactly!(function, arguments, places, [] 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16
         17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
         33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48
         49 50 51 52 53 54 55 56 57 58 59 60 61 62 63 64
