@@ -218,10 +218,24 @@ impl Heap {
         }
     }
 
+    /// Frees a block that was allocated for one `T`, in much less code.
+    ///
+    /// # Safety
+    /// As for [`free`](Self::free).
+    #[inline(always)]
+    pub unsafe fn free_small<T>(self, block: *mut T) {
+        const { assert!(size_of::<T>() <= slots::LARGEST) };
+        let (block, class) = (block.cast(), slots::class_for(size_of::<T>()));
+        // Publishes this owner's accesses before anyone can take the block.
+        Device::release();
+        self.give_back_slot(self.page_of(block), class, block);
+    }
+
     /// Frees several blocks of `bytes`, more than half a page each, for the price of one.
     ///
     /// # Safety
     /// As for [`free`](Self::free).
+    #[inline(always)]
     pub unsafe fn free_runs<I: Iterator<Item = *mut u8>>(
         self,
         blocks: impl Fn() -> I,

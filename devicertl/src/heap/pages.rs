@@ -98,6 +98,7 @@ impl Heap {
         lost.is_none()
     }
 
+    #[inline(always)]
     pub(super) fn give_back_pages(self, first: u32, count: u32) {
         for index in 0..count.div_ceil(GROUP) {
             let bits = low_bits(count - index * GROUP) << (first % GROUP);

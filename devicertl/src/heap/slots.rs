@@ -19,6 +19,10 @@ struct Grant {
     slots: u32,
 }
 
+pub fn class_for(bytes: usize) -> u32 {
+    usize::BITS - (bytes.saturating_sub(1) / SMALLEST).leading_zeros()
+}
+
 fn slots_per_page(class: u32) -> u32 {
     (PAGE_BYTES / SMALLEST) as u32 >> class
 }
@@ -33,7 +37,7 @@ impl Heap {
     }
 
     pub(super) fn take_slot(self, bytes: usize, home: u32) -> Option<*mut u8> {
-        let class = usize::BITS - (bytes.saturating_sub(1) / SMALLEST).leading_zeros();
+        let class = class_for(bytes);
         // The lanes that want the same class form parties of a page each.
         let lanes = Target::active_lanes();
         let alike = warp::matching(lanes, class, CLASS_BITS);
@@ -96,6 +100,7 @@ impl Heap {
         Some(Grant { page, slots })
     }
 
+    #[inline(always)]
     pub(super) fn give_back_slot(self, page: u32, class: u32, block: *mut u8) {
         let slot = 1 << ((block.addr() % PAGE_BYTES / SMALLEST) >> class);
         let descriptor = self.descriptor(page);

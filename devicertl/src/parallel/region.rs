@@ -50,7 +50,6 @@ fn prepare(limit: u32) {
 #[inline(always)]
 pub fn join(is_limited: bool) -> bool {
     team::enter_region(is_limited);
-    workshare::dispatch::join();
     let seat = team::outermost_seat();
     !is_limited || seat.index < seat.count
 }

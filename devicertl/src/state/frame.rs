@@ -8,7 +8,7 @@ use core::ptr::null_mut;
 use super::icv::Icvs;
 use super::usage::Feature;
 use super::{slab, team};
-use crate::heap;
+use crate::heap::{self, Heap};
 use crate::mapping::copies;
 use crate::mapping::storage::team_cell;
 
@@ -105,14 +105,23 @@ pub fn obtain_again() -> &'static Frame {
     })
 }
 
-/// Frees `frame`, which is the current one.
+/// Frees the current task's frame, if it has one.
 ///
 /// # Safety
-/// It is an implicit task's, and is not used again.
-pub unsafe fn end_implicit_task(frame: &Frame) {
-    frame.leave();
-    // SAFETY: `obtain` took it from the heap.
-    unsafe { heap::free((&raw const *frame).cast_mut().cast()) }
+/// The task is an implicit one, and has ended.
+#[inline(always)]
+pub unsafe fn end_implicit_task() {
+    let Some(share) = slab::existing() else {
+        return;
+    };
+    // SAFETY: the share is this thread's, and `obtain` took the frame from the heap.
+    unsafe {
+        let frame = (*share).frame;
+        if !frame.is_null() && (*frame).level == team::level() {
+            (*share).frame = (*frame).outer.get();
+            Heap::program().free_small(frame);
+        }
+    }
 }
 
 impl Frame {

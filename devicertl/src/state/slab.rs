@@ -51,6 +51,7 @@ fn has_own_bit(warps: &Atomic<u32, Team>) -> bool {
 }
 
 /// This thread's share, if its warp has a slab.
+#[inline(always)]
 pub fn existing() -> Option<*mut Share> {
     (copies::is_set_up() && has_own_bit(ready_slabs().shared())).then(|| {
         // Takes in the slab's name and first contents, which another lane may have written.
@@ -108,8 +109,7 @@ fn create() {
 }
 
 /// Frees every slab. Called by one thread, when the others have finished with theirs.
-#[cold]
-#[inline(never)]
+#[inline(always)]
 pub fn release_all() {
     copies::mark_ended();
     let (heap, ready) = (

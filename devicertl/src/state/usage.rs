@@ -1,7 +1,9 @@
 //! Which of the costlier features a kernel has begun to use.
 //!
 //! Only the entry points that start a feature set its flag. In a file without them the flag is
-//! plainly zero, and the optimiser drops all that it guards.
+//! plainly zero, and the optimiser drops all that it guards. Otherwise every kernel of the file, or
+//! with LTO of the program, keeps that. So it calls nothing: a kernel gets the registers of any
+//! function that it might call. Only the waiting for detached tasks is beyond such help.
 
 use crate::arch::Team;
 use crate::mapping::copies;
@@ -11,6 +13,7 @@ use crate::sync::Atomic;
 team_cell!(uses_slabs: Atomic<u32, Team>);
 team_cell!(uses_frames: Atomic<u32, Team>);
 team_cell!(uses_tasks: Atomic<u32, Team>);
+team_cell!(uses_detached_tasks: Atomic<u32, Team>);
 team_cell!(uses_icvs: Atomic<u32, Team>);
 
 #[derive(Clone, Copy)]
@@ -20,6 +23,8 @@ pub enum Feature {
     Frames,
     /// Explicit tasks, which have frames.
     Tasks,
+    /// The only tasks that can outlast their creation, or make others do so.
+    DetachedTasks,
     /// ICVs that differ from their initial values, which lie in frames.
     Icvs,
 }
@@ -29,6 +34,7 @@ pub fn reset() {
     uses_slabs().set(Atomic::new(0));
     uses_frames().set(Atomic::new(0));
     uses_tasks().set(Atomic::new(0));
+    uses_detached_tasks().set(Atomic::new(0));
     uses_icvs().set(Atomic::new(0));
 }
 
@@ -39,6 +45,7 @@ impl Feature {
             Self::Slabs => uses_slabs(),
             Self::Frames => uses_frames(),
             Self::Tasks => uses_tasks(),
+            Self::DetachedTasks => uses_detached_tasks(),
             Self::Icvs => uses_icvs(),
         })
     }

@@ -18,7 +18,7 @@ use crate::state::usage::Feature;
 /// Waits for every task that the current one has created, and their descendants.
 #[inline(always)]
 pub fn wait_for_children() {
-    if Feature::Tasks.is_used() {
+    if Feature::DetachedTasks.is_used() {
         unfinished::wait_for_all();
     }
 }
@@ -26,16 +26,10 @@ pub fn wait_for_children() {
 /// Called by each thread at the end of a region or of a kernel.
 #[inline(always)]
 pub fn end_implicit_task() {
-    #[cold]
-    #[inline(never)]
-    fn end() {
-        if let Some(frame) = frame::current() {
-            // SAFETY: every explicit task has ended, so the frame is the implicit one's.
-            unsafe { frame::end_implicit_task(frame) }
-        }
-    }
     if Feature::Frames.is_used() {
+        core::hint::cold_path();
         wait_for_children();
-        end();
+        // SAFETY: every explicit task has ended.
+        unsafe { frame::end_implicit_task() }
     }
 }

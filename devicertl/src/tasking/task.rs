@@ -151,6 +151,7 @@ impl Task {
 
     /// Keeps the task from completing until the event that this returns is fulfilled.
     pub fn detach(&self) -> &Atomic<u32, Device> {
+        Feature::DetachedTasks.begin();
         self.awaits_event.store(1);
         &self.awaits_event
     }

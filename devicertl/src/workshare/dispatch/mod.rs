@@ -8,7 +8,7 @@ mod slot;
 
 pub use cursor::enter_ordered;
 use slot::Slot;
-pub use slot::{join, reset};
+pub use slot::reset;
 
 use super::chunks::Chunks;
 use super::doacross;

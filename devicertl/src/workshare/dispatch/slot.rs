@@ -12,6 +12,9 @@ use crate::workshare::chunks::Chunks;
 use crate::workshare::range::{Count, Range};
 
 const SLOTS: usize = 2;
+/// Loops are numbered in this many bits, which tell a slot's loop from its next.
+const NUMBER_BITS: u32 = 2;
+const NUMBERS_IN_WORD: u32 = u32::BITS / NUMBER_BITS;
 const FIXED_SHARES: u32 = 1;
 const ORDERED: u32 = 2;
 
@@ -46,8 +49,9 @@ team_cell! {
     loop_turns: [Atomic<u64, Team>; SLOTS]
 }
 team_cell! {
-    /// For each thread, and written by it: the loops that it has left in this region, wrapping.
-    loops_left: [u8; MAX_THREADS as usize]
+    /// For each thread, the number of its next loop in this region. Only it changes its bits, so the
+    /// atomics order nothing.
+    loop_numbers: [Atomic<u32, Team>; (MAX_THREADS / NUMBERS_IN_WORD) as usize]
 }
 
 /// Called by the thread that opens a region.
@@ -63,42 +67,52 @@ pub fn reset() {
         });
         loop_turns().at(number).set(Atomic::new(0));
     }
+    for word in 0..mapping::threads().div_ceil(NUMBERS_IN_WORD) {
+        loop_numbers().at(word).shared().store(0);
+    }
 }
 
-/// Called by each thread as it joins a region.
+/// The word that has this thread's loop number, and how far up it lies.
 #[inline(always)]
-pub fn join() {
-    loops_left().at(mapping::thread()).set(0);
+fn own_number() -> (&'static Atomic<u32, Team>, u32) {
+    let thread = mapping::thread();
+    let word = loop_numbers().at(thread / NUMBERS_IN_WORD).shared();
+    (word, thread % NUMBERS_IN_WORD * NUMBER_BITS)
 }
 
 /// The slot of the loop with this number.
 #[derive(Clone, Copy)]
-pub struct Slot(u8);
+pub struct Slot(u32);
 
 impl Slot {
     #[inline(always)]
     pub fn own() -> Self {
-        Self(loops_left().at(mapping::thread()).get())
+        let (word, shift) = own_number();
+        Self((word.load() >> shift) % (1 << NUMBER_BITS))
+    }
+
+    fn number_after(self, loops: u32) -> u32 {
+        (self.0 + loops) % (1 << NUMBER_BITS)
     }
 
     fn progress(self) -> &'static Progress {
-        loop_progress().at(self.0.into()).shared()
+        loop_progress().at(self.0).shared()
     }
 
     fn description(self) -> &'static Description {
-        loop_descriptions().at(self.0.into()).shared()
+        loop_descriptions().at(self.0).shared()
     }
 
     fn guided_size(self) -> &'static Atomic<u64, Team> {
-        loop_guided_sizes().at(self.0.into()).shared()
+        loop_guided_sizes().at(self.0).shared()
     }
 
     fn flags(self) -> &'static Atomic<u32, Team> {
-        loop_flags().at(self.0.into()).shared()
+        loop_flags().at(self.0).shared()
     }
 
     pub fn turn(self) -> &'static Atomic<u64, Team> {
-        loop_turns().at(self.0.into()).shared()
+        loop_turns().at(self.0).shared()
     }
 
     #[inline(always)]
@@ -108,7 +122,7 @@ impl Slot {
         fixed_shares: bool,
         ordered: bool,
     ) {
-        wait_nearby(|| self.progress().open_to.load() == self.0.into());
+        wait_nearby(|| self.progress().open_to.load() == self.0);
         // Comes after the slot was cleared, and after every read of its last description.
         Team::acquire();
         let Description {
@@ -158,7 +172,7 @@ impl Slot {
     #[inline(always)]
     pub fn take<U: Count>(self, region: Region) -> Option<(U, U)> {
         let lanes = Target::active_lanes();
-        let party = warp::matching(lanes, self.0.into(), SLOTS.ilog2());
+        let party = warp::matching(lanes, self.0, SLOTS.ilog2());
         let rank = party.rank(Target::lane());
         let first = if rank == 0 {
             self.progress().chunks_taken.add(party.count())
@@ -180,9 +194,8 @@ impl Slot {
     #[inline(always)]
     pub fn leave(self, region: Region) {
         let progress = self.progress();
-        loops_left()
-            .at(mapping::thread())
-            .set(self.0.wrapping_add(1));
+        let (word, shift) = own_number();
+        word.add(self.number_after(1).wrapping_sub(self.0) << shift);
         // This thread has finished with the slot before it is counted.
         Team::release();
         if progress.threads_left.add(1) + 1 == region.seat().count {
@@ -193,9 +206,7 @@ impl Slot {
             self.turn().store(0);
             // It is clear before it is opened.
             Team::release();
-            progress
-                .open_to
-                .store(self.0.wrapping_add(SLOTS as u8).into());
+            progress.open_to.store(self.number_after(SLOTS as u32));
         }
     }
 }
