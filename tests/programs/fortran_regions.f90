@@ -1,4 +1,4 @@
-! Parallel regions and synchronisation in Fortran, whose regions have no wrapper function.
+! Parallel regions and synchronisation in Fortran.
 program fortran_regions
   use omp_lib
   implicit none
@@ -31,10 +31,9 @@ program fortran_regions
   call omp_destroy_lock(lock)
   !$omp end target
 
-  ! flang keeps what a generic kernel's region shares on one thread's stack, so that thread runs it alone.
-  if (threads /= 1 .and. threads /= 37) error stop 'wrong team size'
+  if (threads /= 37) error stop 'wrong team size'
   if (by_critical /= threads .or. by_lock /= threads) error stop 'an update was lost'
-  if (singles /= threads .or. masked /= merge(3, 0, threads > 3)) error stop 'single or masked ran on the wrong threads'
+  if (singles /= threads .or. masked /= 3) error stop 'single or masked ran on the wrong threads'
   if (inner /= 2 * threads) error stop 'wrong level in a nested region'
 
   !$omp target map(total)

@@ -24,7 +24,19 @@ static struct located higher(struct located a, struct located b) {
 }
 #pragma omp declare reduction(argmax : struct located : omp_out = higher(omp_out, omp_in)) initializer(omp_priv = {-1, 0})
 
+// No multiple of four bytes.
+struct bytes {
+  char first[6], last;
+};
+#pragma omp declare reduction(+ : struct bytes : omp_out.last += omp_in.last, omp_out.first[5] += omp_in.first[5]) initializer(omp_priv = {})
+
 int main(void) {
+  struct bytes odd = {};
+#pragma omp target teams distribute parallel for reduction(+ : odd)
+  for (int i = 0; i < 100; i++) odd.last++, odd.first[5] += i % 2;
+  CHECK_EQ(odd.last, 100);
+  CHECK_EQ(odd.first[5], 50);
+
   struct located best = {-1, 0};
 #pragma omp target teams distribute parallel for reduction(argmax : best)
   for (int i = 0; i < 200; i++) {

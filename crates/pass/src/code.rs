@@ -2,9 +2,28 @@
 
 use std::ffi::CStr;
 
-use devicertl_llvm::{Block, Builder, IntPredicate, Opcode, Ordering, Type, Value, llvm, sys};
+use devicertl_llvm::{
+    Attribute, Block, Builder, IntPredicate, Linkage, Module, Opcode, Ordering, Place, Type, Value,
+    Visibility, llvm, sys,
+};
 
 const UNNAMED: &CStr = c"";
+
+/// A new, empty, internal function that returns nothing, for the same processor as `model`.
+pub fn add_function(module: &Module, name: &str, parameters: &[Type], model: Value) -> Value {
+    let function = module.declare(name, module.context().void().function(parameters));
+    function.set_linkage(
+        Linkage::LLVMInternalLinkage,
+        Visibility::LLVMDefaultVisibility,
+    );
+    for key in ["target-cpu", "target-features"] {
+        if let Some(value) = model.text_attribute(key) {
+            function.add_attribute(Place::Function, Attribute::Text(key, &value));
+        }
+    }
+    function.add_attribute(Place::Function, Attribute::Flag("convergent"));
+    function
+}
 
 /// A position in a function.
 pub struct Code(Builder);
@@ -26,8 +45,22 @@ impl Code {
     /// A new local variable of the function that holds `instruction`.
     pub fn variable(instruction: Value, of: Type, name: &CStr) -> Value {
         let entry = instruction.block().function().blocks()[0];
-        let builder = Builder::before(entry.instructions()[0]);
-        Value(llvm!(core::LLVMBuildAlloca(builder.0, of.0, name.as_ptr())))
+        let variable = Self::before(entry.instructions()[0]).alloca(of);
+        variable.set_name(&name.to_string_lossy());
+        variable
+    }
+
+    pub fn alloca(&self, of: Type) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildAlloca(self.0.0, of.0, name)))
+    }
+
+    /// Casts an address to another address space, if it is not in it.
+    pub fn cast(&self, address: Value, to: Type) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildPointerCast(
+            self.0.0, address.0, to.0, name
+        )))
     }
 
     pub fn load(&self, of: Type, address: Value) -> Value {
@@ -99,6 +132,34 @@ impl Code {
         self.0.call(function, arguments)
     }
 
+    /// Calls the function of this name, which is declared if need be.
+    pub fn call_named(
+        &self,
+        module: &Module,
+        name: &str,
+        result: Type,
+        arguments: &[Value],
+    ) -> Value {
+        let parameters: Vec<_> = arguments.iter().map(|it| it.type_of()).collect();
+        self.call_with(
+            module.declare(name, result.function(&parameters)),
+            arguments,
+        )
+    }
+
+    /// What the `getelementptr` `model` gives for another `start`.
+    pub fn same_element(&self, model: Value, start: Value) -> Value {
+        let indices = &mut model.operands()[1..];
+        Value(llvm!(core::LLVMBuildGEP2(
+            self.0.0,
+            llvm!(core::LLVMGetGEPSourceElementType(model.0)),
+            start.0,
+            indices.as_mut_ptr().cast(),
+            indices.len() as u32,
+            UNNAMED.as_ptr()
+        )))
+    }
+
     /// The address of an element of the array at `start`.
     pub fn element(&self, of: Type, start: Value, mut index: Value) -> Value {
         let name = UNNAMED.as_ptr();
@@ -112,11 +173,17 @@ impl Code {
         )))
     }
 
-    /// A relaxed addition among the threads of `scope`, which gives the old value.
-    pub fn atomic_add(&self, address: Value, amount: Value, scope: &str) -> Value {
+    /// A relaxed update among the threads of `scope`, which gives the old value.
+    pub fn atomic(
+        &self,
+        operation: sys::LLVMAtomicRMWBinOp,
+        address: Value,
+        amount: Value,
+        scope: &str,
+    ) -> Value {
         Value(llvm!(core::LLVMBuildAtomicRMWSyncScope(
             self.0.0,
-            sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpAdd,
+            operation,
             address.0,
             amount.0,
             Ordering::LLVMAtomicOrderingMonotonic,
@@ -131,6 +198,11 @@ impl Code {
 
     pub fn phi(&self, of: Type) -> Value {
         Value(llvm!(core::LLVMBuildPhi(self.0.0, of.0, UNNAMED.as_ptr())))
+    }
+
+    /// Returns nothing.
+    pub fn finish(&self) {
+        llvm!(core::LLVMBuildRetVoid(self.0.0));
     }
 
     pub fn jump(&self, to: Block) {

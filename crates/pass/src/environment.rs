@@ -2,6 +2,21 @@
 
 use devicertl_llvm::{Module, Value, llvm};
 
+use crate::reach::kernels;
+
+// The values of [`Setting::Mode`].
+pub const GENERIC: i64 = 1;
+const SPMD: i64 = 2;
+pub const GENERIC_MADE_SPMD: i64 = 3;
+
+/// The kernels that were compiled for all threads to run their bodies.
+pub fn spmd_kernels(module: &Module) -> Vec<Value> {
+    let mode = |kernel| Environment::of(module, kernel)?.get(Setting::Mode);
+    let mut kernels = kernels(module);
+    kernels.retain(|&kernel| mode(kernel) == Some(SPMD));
+    kernels
+}
+
 /// A number in the environment's first member, with its position there.
 #[derive(Clone, Copy)]
 pub enum Setting {

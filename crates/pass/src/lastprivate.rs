@@ -5,24 +5,19 @@
 //! The runtime knows which only under the default schedule.
 
 use devicertl_llvm::Opcode::{LLVMLoad, LLVMStore};
-use devicertl_llvm::{Linkage, Module, Value, Visibility};
+use devicertl_llvm::{Module, Value};
 
 use crate::count_edits;
-use crate::environment::{Environment, Setting};
-use crate::reach::{calls, calls_in, calls_in_region, kernels};
+use crate::environment::spmd_kernels;
+use crate::escaped::{ALLOCATE, FREE, team_variable};
+use crate::reach::{calls, calls_in, calls_in_region};
 use crate::static_loop::DISTRIBUTE_INIT;
 
-const FREE: &str = "__kmpc_free_shared";
-const TEAM_SHARED: u32 = 3;
 /// Team-shared memory is scarce.
 const MOST_BYTES: i64 = 2048;
-const SPMD: i64 = 2;
 
 pub fn share_within_team(module: &Module) -> bool {
-    let is_spmd = |kernel: &Value| {
-        Environment::of(module, *kernel).and_then(|it| it.get(Setting::Mode)) == Some(SPMD)
-    };
-    let copies = (kernels(module).into_iter().filter(is_spmd))
+    let copies = (spmd_kernels(module).into_iter())
         .flat_map(|kernel| calls_in_region(kernel, DISTRIBUTE_INIT))
         .flat_map(copies);
     count_edits(copies, |copy| share(module, copy).is_some()) > 0
@@ -30,7 +25,7 @@ pub fn share_within_team(module: &Module) -> bool {
 
 /// The variables of an SPMD kernel's `distribute` of which each thread has a copy.
 pub fn copies(distribute: Value) -> Vec<Value> {
-    calls_in(distribute.block().function(), "__kmpc_alloc_shared")
+    calls_in(distribute.block().function(), ALLOCATE)
 }
 
 fn share(module: &Module, copy: Value) -> Option<()> {
@@ -44,16 +39,10 @@ fn share(module: &Module, copy: Value) -> Option<()> {
     copy.users().iter().all(is_plain).then_some(())?;
 
     let contents = module.context().int(8).array(bytes as u64);
-    let shared = module.add_global("devicertl.lastprivate", contents, TEAM_SHARED);
-    shared.set_initializer(contents.undef());
-    shared.set_linkage(
-        Linkage::LLVMInternalLinkage,
-        Visibility::LLVMDefaultVisibility,
-    );
-    shared.set_alignment(16);
+    let shared = team_variable(module, "devicertl.lastprivate", contents);
     let frees = copy.users().into_iter().filter(|&user| calls(user, FREE));
     frees.for_each(Value::erase);
-    copy.replace_uses_with(shared.cast_to(copy.type_of()));
+    copy.replace_uses_with(shared);
     copy.erase();
     Some(())
 }

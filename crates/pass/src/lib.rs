@@ -9,6 +9,8 @@
 
 mod code;
 mod environment;
+mod escaped;
+mod flang;
 mod lastprivate;
 mod launch_shape;
 mod loop_hints;
@@ -16,6 +18,7 @@ mod miscompiles;
 mod plugin;
 mod reach;
 mod reduction_buffer;
+mod scan;
 mod static_loop;
 mod team_size;
 mod turns;
@@ -35,6 +38,10 @@ const EARLY_RULES: &[Rule] = &[
     lastprivate::share_within_team,
     widen::default_chunks,
     static_loop::flatten_cyclic_loops,
+    flang::open_regions_to_workers,
+    scan::share_buffers,
+    scan::count_rounds_in_integers,
+    miscompiles::narrow_shuffled_bytes,
     miscompiles::copy_by_value_arguments,
 ];
 

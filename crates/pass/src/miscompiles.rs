@@ -1,21 +1,23 @@
-//! Keeps faults of LLVM 22's openmp-opt away from ordinary programs, whatever their runtime.
+//! Keeps faults of LLVM 22 away from ordinary programs, whatever their runtime.
 
 use std::collections::HashSet;
 
 use devicertl_llvm::Opcode::{
-    LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMPHI, LLVMSelect,
+    LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMPHI, LLVMSExt, LLVMSelect,
+    LLVMStore,
 };
 use devicertl_llvm::{Builder, Module, Opcode, Type, Value, llvm};
 
 use crate::code::Code;
-use crate::count_edits;
+use crate::escaped::ALLOCATE;
+use crate::{count_edits, only};
 
 const NVIDIA_STACK: Option<u32> = Some(5);
 
 /// A tail call promises not to touch its caller's stack. At link time openmp-opt moves escaped
 /// variables to the stack and leaves that promise standing, so the callee's stores are dropped.
 pub fn unmark_tail_calls(module: &Module) -> bool {
-    let allocations = module.function("__kmpc_alloc_shared").map(Value::calls);
+    let allocations = module.function(ALLOCATE).map(Value::calls);
     let mut functions: Vec<_> = (allocations.unwrap_or_default().into_iter())
         .map(|call| call.block().function())
         .collect();
@@ -100,7 +102,7 @@ fn read_generically(load: Value) -> Option<()> {
     if address.type_of().address_space() != NVIDIA_STACK || !may_be_in_global(address) {
         return None;
     }
-    load.set_operand(0, generic(&Builder::before(load), address)?);
+    load.set_operand(0, generic(&Code::before(load), address)?);
     Some(())
 }
 
@@ -124,32 +126,34 @@ fn may_be_in_global(address: Value) -> bool {
 }
 
 /// A stack address, computed again without the cast that made it one.
-fn generic(builder: &Builder, address: Value) -> Option<Value> {
-    let (name, pointer) = (c"".as_ptr(), address.context().pointer(0));
-    let operation = operation(address)?;
-    let mut operands = address.operands();
-    Some(Value(match operation {
-        LLVMAddrSpaceCast => llvm!(core::LLVMBuildPointerCast(
-            builder.0,
-            operands[0].0,
-            pointer.0,
-            name
-        )),
-        LLVMGetElementPtr => llvm!(core::LLVMBuildGEP2(
-            builder.0,
-            llvm!(core::LLVMGetGEPSourceElementType(address.0)),
-            generic(builder, operands[0])?.0,
-            operands[1..].as_mut_ptr().cast(),
-            operands.len() as u32 - 1,
-            name
-        )),
-        LLVMSelect => llvm!(core::LLVMBuildSelect(
-            builder.0,
-            operands[0].0,
-            generic(builder, operands[1])?.0,
-            generic(builder, operands[2])?.0,
-            name
-        )),
+fn generic(code: &Code, address: Value) -> Option<Value> {
+    let part = |index| generic(code, address.operand(index));
+    Some(match operation(address)? {
+        LLVMAddrSpaceCast => code.cast(address.operand(0), address.context().pointer(0)),
+        LLVMGetElementPtr => code.same_element(address, part(0)?),
+        LLVMSelect => code.select(address.operand(0), part(1)?, part(2)?),
         _ => return None,
-    }))
+    })
+}
+
+/// A reduction's shuffle writes the last one or two bytes of an array, a structure or a 16-bit
+/// floating-point number as four. That overruns the variable, so the optimiser drops the store.
+pub fn narrow_shuffled_bytes(module: &Module) -> bool {
+    let shuffles = module.function("__kmpc_shuffle_int32").map(Value::calls);
+    let narrow = |shuffle: Value| {
+        let widened = Some(shuffle.operand(0)).filter(|it| it.opcode() == Some(LLVMSExt))?;
+        let store = only(shuffle.users()).filter(|it| it.opcode() == Some(LLVMStore))?;
+        let bytes = widened.operand(0).type_of();
+        store.set_operand(0, Code::before(store).resize(shuffle, bytes));
+        store.set_alignment(1);
+        Some(())
+    };
+    let in_callback = |it: &Value| {
+        it.block()
+            .function()
+            .name()
+            .starts_with("_omp_reduction_shuffle")
+    };
+    let shuffles = shuffles.into_iter().flatten().filter(in_callback);
+    count_edits(shuffles, |shuffle| narrow(shuffle).is_some()) > 0
 }

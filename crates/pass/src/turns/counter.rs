@@ -4,6 +4,7 @@
 //! which helper functions reach too. A turn looks only at how the word has changed since its start,
 //! so the word needs no first value, and what lanes add outside a turn does no harm.
 
+use devicertl_llvm::sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpAdd;
 use devicertl_llvm::{IntPredicate, Linkage, Module, Opcode, Value, Visibility};
 
 use super::calls::{Calls, TEST, lock_routine};
@@ -58,7 +59,12 @@ impl<'a> Counter<'a> {
     fn add(&self, code: &Code, amount: Value) -> Value {
         let int = amount.type_of();
         let index = code.binary(Opcode::LLVMLShr, self.thread(code), int.constant(LANE_BITS));
-        code.atomic_add(code.element(int, self.words, index), amount, "wavefront")
+        code.atomic(
+            LLVMAtomicRMWBinOpAdd,
+            code.element(int, self.words, index),
+            amount,
+            "wavefront",
+        )
     }
 
     /// The thread's place in its team, in the order in which threads fill wavefronts.

@@ -51,9 +51,7 @@ fn is_amd(module: &Module) -> bool {
 
 /// A call of the intrinsic `llvm.NAME`.
 fn intrinsic(module: &Module, code: &Code, name: &str, result: Type, arguments: &[Value]) -> Value {
-    let parameters: Vec<_> = arguments.iter().map(|value| value.type_of()).collect();
-    let function = module.declare(&format!("llvm.{name}"), result.function(&parameters));
-    code.call_with(function, arguments)
+    code.call_named(module, &format!("llvm.{name}"), result, arguments)
 }
 
 fn is(instruction: Value, opcode: Opcode) -> bool {

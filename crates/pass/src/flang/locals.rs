@@ -1,0 +1,135 @@
+//! Moves a generic kernel's local variables to where its workers can reach them.
+
+use devicertl_llvm::Opcode::{
+    LLVMAdd, LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMStore, LLVMUDiv,
+};
+use devicertl_llvm::{Module, Value, llvm};
+
+use super::place_in_grid;
+use crate::code::Code;
+use crate::escaped::{allocate, bytes_of, free};
+use crate::only;
+use crate::reach::{calls, calls_in};
+
+/// openmp-opt puts every block of a constant size in team-shared memory, whether or not it fits.
+const MOST_CONSTANT_BYTES: i64 = 16 << 10;
+
+/// Shares each variable whose address escapes, but for the regions' `lists` of addresses, which the
+/// runtime copies. Returns false, with nothing done, if some variable cannot be moved.
+pub fn share(module: &Module, kernel: Value, lists: &[Value]) -> bool {
+    let lists: Vec<_> = lists.iter().copied().map(origin).collect();
+    let mut variables = kernel.instructions();
+    variables.retain(|it| it.opcode() == Some(LLVMAlloca) && !lists.contains(it) && escapes(*it));
+    let is_fixed = |it: &Value| it.operand(0).as_int().is_some() && can_move(*it);
+    let (Some(init), true) = (
+        only(calls_in(kernel, "__kmpc_target_init")),
+        variables.iter().all(is_fixed),
+    ) else {
+        return false;
+    };
+
+    let code = Code::before(init.block().successors()[0].instructions()[0]);
+    let (mut blocks, mut total) = (Vec::new(), 0);
+    for variable in &variables {
+        let mut bytes = bytes_of(module, &code, *variable);
+        total += bytes.as_int().unwrap_or(0);
+        if total > MOST_CONSTANT_BYTES {
+            bytes = conceal(module, &code, bytes);
+        }
+        blocks.push((allocate(module, &code, bytes), bytes));
+    }
+    // The kernel's arguments are stored before it starts, and only the main thread may do that now.
+    for early in init
+        .block()
+        .instructions()
+        .into_iter()
+        .take_while(|&it| it != init)
+    {
+        if early.opcode() != Some(LLVMAlloca) {
+            llvm!(core::LLVMInstructionRemoveFromParent(early.0));
+            code.insert(early);
+        }
+    }
+    for end in calls_in(kernel, "__kmpc_target_deinit") {
+        for &(block, bytes) in blocks.iter().rev() {
+            free(module, &Code::before(end), block, bytes);
+        }
+    }
+    for (variable, (block, _)) in variables.into_iter().zip(blocks) {
+        redirect(variable, block);
+    }
+    true
+}
+
+fn is_derived(address: Value) -> bool {
+    matches!(
+        address.opcode(),
+        Some(LLVMAddrSpaceCast | LLVMGetElementPtr)
+    )
+}
+
+fn origin(address: Value) -> Value {
+    match is_derived(address) {
+        true => origin(address.operand(0)),
+        false => address,
+    }
+}
+
+fn only_accesses(user: Value, address: Value) -> bool {
+    match user.opcode() {
+        Some(LLVMLoad) => true,
+        Some(LLVMStore) => user.operand(0) != address,
+        _ => calls(user, "llvm.lifetime."),
+    }
+}
+
+fn escapes(address: Value) -> bool {
+    address
+        .users()
+        .into_iter()
+        .any(|user| match is_derived(user) {
+            true => escapes(user),
+            false => !only_accesses(user, address) && !calls(user, "llvm.mem"),
+        })
+}
+
+/// On AMD a stack address has a type of its own, which few users can give up.
+fn can_move(address: Value) -> bool {
+    address.type_of().address_space() == Some(0)
+        || address
+            .users()
+            .into_iter()
+            .all(|user| match is_derived(user) {
+                true => can_move(user),
+                false => only_accesses(user, address),
+            })
+}
+
+/// Replaces `old`, which [`can_move`], by the generic address `new`.
+fn redirect(old: Value, new: Value) {
+    let mut users = old.users();
+    users.dedup();
+    for user in users {
+        if calls(user, "llvm.lifetime.") {
+            user.erase();
+        } else if old.type_of() == new.type_of() {
+            continue;
+        } else if user.opcode() == Some(LLVMAddrSpaceCast) {
+            redirect(user, new);
+        } else if user.opcode() == Some(LLVMGetElementPtr) {
+            redirect(user, Code::before(user).same_element(user, new));
+        } else {
+            user.set_operand(u32::from(user.opcode() == Some(LLVMStore)), new);
+        }
+    }
+    if old.type_of() == new.type_of() {
+        old.replace_uses_with(new);
+    }
+    old.erase();
+}
+
+/// The constant plus a zero that the optimiser cannot know.
+fn conceal(module: &Module, code: &Code, constant: Value) -> Value {
+    let [team, teams] = place_in_grid(module, code);
+    code.binary(LLVMAdd, constant, code.binary(LLVMUDiv, team, teams))
+}
