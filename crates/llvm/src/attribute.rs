@@ -2,7 +2,7 @@
 
 use llvm_sys::prelude::*;
 
-use crate::{Value, copy_text, llvm};
+use crate::{Type, Value, copy_text, llvm};
 
 /// What an attribute describes.
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +101,18 @@ impl Value {
             let start = llvm!(core::LLVMGetStringAttributeValue(attribute, &mut length));
             copy_text(start, length as usize)
         })
+    }
+
+    /// The type in an attribute such as `byval`.
+    pub fn type_attribute(self, place: Place, name: &str) -> Option<Type> {
+        let attribute = self.attribute(place, name);
+        (!attribute.is_null()).then(|| Type(llvm!(core::LLVMGetTypeAttributeValue(attribute))))
+    }
+
+    /// The number in an attribute such as `align`.
+    pub fn number_attribute(self, place: Place, name: &str) -> Option<u64> {
+        let attribute = self.attribute(place, name);
+        (!attribute.is_null()).then(|| llvm!(core::LLVMGetEnumAttributeValue(attribute)))
     }
 
     fn attribute(self, place: Place, name: &str) -> LLVMAttributeRef {

@@ -72,8 +72,9 @@ impl Code {
         llvm!(core::LLVMBuildStore(self.0.0, value.0, address.0));
     }
 
-    pub fn call(&self, function: Value) -> Value {
-        self.0.call(function, &[])
+    /// A `memcpy` that assumes no alignment.
+    pub fn copy(&self, to: Value, from: Value, bytes: Value) {
+        llvm!(core::LLVMBuildMemCpy(self.0.0, to.0, 1, from.0, 1, bytes.0));
     }
 
     pub fn binary(&self, operation: Opcode, a: Value, b: Value) -> Value {
@@ -128,7 +129,7 @@ impl Code {
         )))
     }
 
-    pub fn call_with(&self, function: Value, arguments: &[Value]) -> Value {
+    pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
         self.0.call(function, arguments)
     }
 
@@ -141,7 +142,7 @@ impl Code {
         arguments: &[Value],
     ) -> Value {
         let parameters: Vec<_> = arguments.iter().map(|it| it.type_of()).collect();
-        self.call_with(
+        self.call(
             module.declare(name, result.function(&parameters)),
             arguments,
         )

@@ -7,6 +7,8 @@
 //! It also mends what LLVM 22 gets wrong under any runtime. At link time it makes the lanes of an
 //! AMD wavefront take turns at a lock.
 
+mod address;
+mod by_value;
 mod code;
 mod environment;
 mod escaped;
@@ -18,6 +20,7 @@ mod miscompiles;
 mod plugin;
 mod reach;
 mod reduction_buffer;
+mod region;
 mod scan;
 mod static_loop;
 mod team_size;
@@ -39,6 +42,7 @@ const EARLY_RULES: &[Rule] = &[
     widen::default_chunks,
     static_loop::flatten_cyclic_loops,
     flang::open_regions_to_workers,
+    by_value::share_with_regions,
     scan::share_buffers,
     scan::count_rounds_in_integers,
     miscompiles::narrow_shuffled_bytes,

@@ -6,8 +6,9 @@ use devicertl_llvm::Opcode::{
     LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMPHI, LLVMSExt, LLVMSelect,
     LLVMStore,
 };
-use devicertl_llvm::{Builder, Module, Opcode, Type, Value, llvm};
+use devicertl_llvm::{Builder, Module, Opcode, Place, Value, llvm};
 
+use crate::address::origin;
 use crate::code::Code;
 use crate::escaped::ALLOCATE;
 use crate::{count_edits, only};
@@ -52,19 +53,11 @@ pub fn copy_by_value_arguments(module: &Module) -> bool {
 }
 
 fn copy(module: &Module, call: Value, index: u32) -> Option<()> {
-    let attribute = |name: &str| {
-        let kind = llvm!(core::LLVMGetEnumAttributeKindForName(
-            name.as_ptr().cast(),
-            name.len()
-        ));
-        let found = llvm!(core::LLVMGetCallSiteEnumAttribute(call.0, index + 1, kind));
-        (!found.is_null()).then_some(found)
-    };
-    let by_value = attribute("byval")?;
-    let original = Some(call.operand(index)).filter(|&it| !is_on_stack(it))?;
-    let structure = Type(llvm!(core::LLVMGetTypeAttributeValue(by_value)));
-    let alignment =
-        attribute("align").map_or(1, |it| llvm!(core::LLVMGetEnumAttributeValue(it)) as u32);
+    let place = Place::Parameter(index);
+    let structure = call.type_attribute(place, "byval")?;
+    let original =
+        Some(call.operand(index)).filter(|&it| origin(it).opcode() != Some(LLVMAlloca))?;
+    let alignment = call.number_attribute(place, "align").unwrap_or(1) as u32;
 
     let copy = Code::variable(call, structure, c"devicertl.argument");
     copy.set_alignment(copy.alignment().max(alignment));
@@ -77,13 +70,6 @@ fn copy(module: &Module, call: Value, index: u32) -> Option<()> {
     // The callee now reads its caller's stack.
     llvm!(core::LLVMSetTailCall(call.0, 0));
     Some(())
-}
-
-fn is_on_stack(address: Value) -> bool {
-    match address.opcode() {
-        Some(LLVMGetElementPtr) => is_on_stack(address.operand(0)),
-        opcode => opcode == Some(LLVMAlloca),
-    }
 }
 
 /// On NVIDIA openmp-opt reads a local array as stack memory. If the array is never written, LLVM then

@@ -10,6 +10,7 @@ use crate::code::Code;
 use crate::environment::spmd_kernels;
 use crate::escaped::{allocate, bytes_of, free, team_variable};
 use crate::reach::{calls, calls_in, calls_in_region, users_by};
+use crate::region::PARALLEL;
 use crate::{count_edits, only};
 
 /// clang counts a scan's rounds as `ceil(log2(n))` in `double`, which neither GPU can compile.
@@ -66,7 +67,7 @@ fn count_rounds(module: &Module, logarithm: Value) -> Option<()> {
 pub fn share_buffers(module: &Module) -> bool {
     let scopes = (spmd_kernels(module).into_iter())
         .flat_map(|kernel| calls_in_region(kernel, "llvm.stacksave"))
-        .filter(|it| !calls_in(it.block().function(), "__kmpc_parallel_60").is_empty());
+        .filter(|it| !calls_in(it.block().function(), PARALLEL).is_empty());
     count_edits(scopes, |start| share_scope(module, start).is_some()) > 0
 }
 

@@ -10,6 +10,7 @@ use devicertl_llvm::{Module, Value};
 
 use crate::code::Code;
 use crate::reach::{calls_in, calls_in_region, is_private_to_its_user, kernels};
+use crate::region::{BODY, CONDITION, PARALLEL, THREADS_ASKED_FOR};
 use crate::static_loop::{DISTRIBUTE_INIT, FOR_INIT, Init, StaticLoop, THREADS, also_require};
 use crate::{count_edits, lastprivate, only, team_size};
 
@@ -51,8 +52,8 @@ impl<'a> Nest<'a> {
         if !lastprivate::copies(chunks.0).is_empty() {
             return None;
         }
-        let parallel = only(calls_in(chunks.0.block().function(), "__kmpc_parallel_60"))?;
-        let region = Some(parallel.operand(5)).filter(|&it| is_private_to_its_user(it))?;
+        let parallel = only(calls_in(chunks.0.block().function(), PARALLEL))?;
+        let region = Some(parallel.operand(BODY)).filter(|&it| is_private_to_its_user(it))?;
         let inner = Init(only(calls_in_region(region, FOR_INIT))?);
         Some(Self {
             module,
@@ -67,7 +68,7 @@ impl<'a> Nest<'a> {
     /// Whether the region has neither an `if` nor a `num_threads` clause.
     fn has_every_thread(&self) -> bool {
         let argument = |index| self.parallel.operand(index).as_int();
-        argument(2) == Some(1) && argument(3) == Some(-1)
+        argument(CONDITION) == Some(1) && argument(THREADS_ASKED_FOR) == Some(-1)
     }
 
     /// Gives the first region the rest of the loop, in which it steps over the other teams' chunks.
@@ -140,7 +141,7 @@ impl<'a> Nest<'a> {
     /// The runtime's answer, in 64 bits.
     fn ask(&self, code: &Code, query: &str) -> Value {
         let context = self.module.context();
-        let function = self.module.declare(query, context.int(32).function(&[]));
-        code.resize(code.call(function), context.int(64))
+        let answer = code.call_named(self.module, query, context.int(32), &[]);
+        code.resize(answer, context.int(64))
     }
 }

@@ -74,7 +74,7 @@ fn expose_loop(module: &Module, call: Value) -> Value {
     );
 
     let code = Code::at_end(step);
-    code.call_with(
+    code.call(
         body,
         &[code.resize(iteration, iterations.type_of()), variables],
     );
@@ -83,7 +83,7 @@ fn expose_loop(module: &Module, call: Value) -> Value {
     code.jump(test);
     Code::at_end(end).finish();
 
-    Code::before(call).call_with(function, &arguments);
+    Code::before(call).call(function, &arguments);
     call.erase();
     function
 }

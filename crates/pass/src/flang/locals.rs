@@ -1,15 +1,14 @@
 //! Moves a generic kernel's local variables to where its workers can reach them.
 
-use devicertl_llvm::Opcode::{
-    LLVMAdd, LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMStore, LLVMUDiv,
-};
+use devicertl_llvm::Opcode::{LLVMAdd, LLVMAlloca, LLVMUDiv};
 use devicertl_llvm::{Module, Value, llvm};
 
 use super::place_in_grid;
+use crate::address::{can_move, escapes, origin, redirect};
 use crate::code::Code;
 use crate::escaped::{allocate, bytes_of, free};
 use crate::only;
-use crate::reach::{calls, calls_in};
+use crate::reach::calls_in;
 
 /// openmp-opt puts every block of a constant size in team-shared memory, whether or not it fits.
 const MOST_CONSTANT_BYTES: i64 = 16 << 10;
@@ -59,73 +58,6 @@ pub fn share(module: &Module, kernel: Value, lists: &[Value]) -> bool {
         redirect(variable, block);
     }
     true
-}
-
-fn is_derived(address: Value) -> bool {
-    matches!(
-        address.opcode(),
-        Some(LLVMAddrSpaceCast | LLVMGetElementPtr)
-    )
-}
-
-fn origin(address: Value) -> Value {
-    match is_derived(address) {
-        true => origin(address.operand(0)),
-        false => address,
-    }
-}
-
-fn only_accesses(user: Value, address: Value) -> bool {
-    match user.opcode() {
-        Some(LLVMLoad) => true,
-        Some(LLVMStore) => user.operand(0) != address,
-        _ => calls(user, "llvm.lifetime."),
-    }
-}
-
-fn escapes(address: Value) -> bool {
-    address
-        .users()
-        .into_iter()
-        .any(|user| match is_derived(user) {
-            true => escapes(user),
-            false => !only_accesses(user, address) && !calls(user, "llvm.mem"),
-        })
-}
-
-/// On AMD a stack address has a type of its own, which few users can give up.
-fn can_move(address: Value) -> bool {
-    address.type_of().address_space() == Some(0)
-        || address
-            .users()
-            .into_iter()
-            .all(|user| match is_derived(user) {
-                true => can_move(user),
-                false => only_accesses(user, address),
-            })
-}
-
-/// Replaces `old`, which [`can_move`], by the generic address `new`.
-fn redirect(old: Value, new: Value) {
-    let mut users = old.users();
-    users.dedup();
-    for user in users {
-        if calls(user, "llvm.lifetime.") {
-            user.erase();
-        } else if old.type_of() == new.type_of() {
-            continue;
-        } else if user.opcode() == Some(LLVMAddrSpaceCast) {
-            redirect(user, new);
-        } else if user.opcode() == Some(LLVMGetElementPtr) {
-            redirect(user, Code::before(user).same_element(user, new));
-        } else {
-            user.set_operand(u32::from(user.opcode() == Some(LLVMStore)), new);
-        }
-    }
-    if old.type_of() == new.type_of() {
-        old.replace_uses_with(new);
-    }
-    old.erase();
 }
 
 /// The constant plus a zero that the optimiser cannot know.

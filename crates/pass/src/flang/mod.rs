@@ -14,14 +14,8 @@ use crate::code::{Code, add_function};
 use crate::count_edits;
 use crate::environment::{Environment, GENERIC, GENERIC_MADE_SPMD, Setting};
 use crate::reach::{calls_in, kernels};
+use crate::region::{BODY, COUNT, PARALLEL, SHARED_VARIABLES, WRAPPER, has_wrapper};
 use crate::team_size::add_main_warp;
-
-const PARALLEL: &str = "__kmpc_parallel_60";
-// Its arguments.
-const BODY: u32 = 5;
-const WRAPPER: u32 = 6;
-const SHARED_VARIABLES: u32 = 7;
-const COUNT: u32 = 8;
 
 pub fn open_regions_to_workers(module: &Module) -> bool {
     count_edits(kernels(module), |kernel| open(module, kernel).is_some()) > 0
@@ -51,7 +45,7 @@ fn open(module: &Module, kernel: Value) -> Option<()> {
 /// The parallel regions in `function` that a worker has no way to run.
 fn closed_regions(function: Value) -> Vec<Value> {
     let mut regions = calls_in(function, PARALLEL);
-    regions.retain(|it| it.operand(WRAPPER) == it.context().pointer(0).zero());
+    regions.retain(|&it| !has_wrapper(it));
     regions
 }
 
@@ -82,7 +76,7 @@ fn wrapper(module: &Module, region: Value) -> Value {
     let shared =
         (0..count).map(|at| code.load(pointer, code.element(pointer, list, int.constant(at))));
     let arguments: Vec<_> = [thread, thread].into_iter().chain(shared).collect();
-    code.call_with(body, &arguments);
+    code.call(body, &arguments);
     code.finish();
     wrapper
 }

@@ -1,0 +1,62 @@
+//! Structures that a function takes by value and shares with a parallel region, such as a lambda.
+//!
+//! clang moves every other shared variable off the stack, which a generic kernel's workers cannot read.
+
+use devicertl_llvm::Opcode::{LLVMAlloca, LLVMRet};
+use devicertl_llvm::{Module, Place, Value};
+
+use crate::address::{can_move, contents, origin, redirect};
+use crate::code::Code;
+use crate::count_edits;
+use crate::escaped::{allocate, bytes_of, free};
+use crate::region::{PARALLEL, SHARED_VARIABLES, has_wrapper};
+
+pub fn share_with_regions(module: &Module) -> bool {
+    let regions = module.function(PARALLEL).map(Value::calls);
+    let share_all = |region: Value| {
+        let function = region.block().function();
+        let variables = || contents(origin(region.operand(SHARED_VARIABLES)));
+        // Each edit replaces addresses, so the list is read again.
+        let mut is_edited = false;
+        while (variables().into_iter()).any(|it| share(module, function, origin(it)).is_some()) {
+            is_edited = true;
+        }
+        is_edited
+    };
+    let regions = regions.into_iter().flatten().filter(|&it| has_wrapper(it));
+    count_edits(regions, share_all) > 0
+}
+
+/// The parameter is the caller's memory, or else has been copied to a local variable.
+fn share(module: &Module, function: Value, variable: Value) -> Option<()> {
+    (function.text_attribute("kernel").is_none() && can_move(variable)).then_some(())?;
+    let entry = function.blocks()[0].instructions();
+    let start = entry
+        .into_iter()
+        .find(|it| it.opcode() != Some(LLVMAlloca))?;
+    let code = Code::before(start);
+    let is_local = variable.opcode() == Some(LLVMAlloca);
+    let bytes = if is_local {
+        variable.operand(0).as_int()?;
+        bytes_of(module, &code, variable)
+    } else {
+        let index = function
+            .parameters()
+            .iter()
+            .position(|&it| it == variable)?;
+        let structure = function.type_attribute(Place::Parameter(index as u32), "byval")?;
+        module.context().int(64).constant(module.size_of(structure))
+    };
+
+    let block = allocate(module, &code, bytes);
+    redirect(variable, block);
+    if !is_local {
+        Code::after(block).copy(block, variable, bytes);
+    }
+    for end in function.instructions() {
+        if end.opcode() == Some(LLVMRet) {
+            free(module, &Code::before(end), block, bytes);
+        }
+    }
+    Some(())
+}
