@@ -31,9 +31,10 @@ struct bytes {
 #pragma omp declare reduction(+ : struct bytes : omp_out.last += omp_in.last, omp_out.first[5] += omp_in.first[5]) initializer(omp_priv = {})
 
 int main(void) {
-  struct bytes odd = {};
-#pragma omp target teams distribute parallel for reduction(+ : odd)
-  for (int i = 0; i < 100; i++) odd.last++, odd.first[5] += i % 2;
+  struct bytes odd = {}, next = {};
+#pragma omp target teams distribute parallel for reduction(+ : odd, next)
+  for (int i = 0; i < 100; i++) odd.last++, odd.first[5] += i % 2, next.last--;
+  CHECK_EQ(next.last, -100);
   CHECK_EQ(odd.last, 100);
   CHECK_EQ(odd.first[5], 50);
 

@@ -62,5 +62,13 @@ int main(void) {
     CHECK_EQ(launch(i % 4, 1 + i * 7 % load(6, 300), 1 + i * 13 % 256, n), (long)n * (n - 1) / 2);
   }
   CHECK_EQ(free_megabytes(), before);
+
+  // Each borrows one of the runtime's 128 boards for its teams' results.
+  for (int i = 0; i < 140; i++) {
+    int teams = 0;
+#pragma omp target teams num_teams(17) thread_limit(1) reduction(+ : teams)
+    teams++;
+    CHECK_EQ(teams, 17);
+  }
   return report();
 }

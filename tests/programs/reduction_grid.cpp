@@ -29,6 +29,19 @@ static void user_type_and_section(int teams, int threads) {
   stop_on_failure("threads", threads);
 }
 
+// The teams' records would be 12 bytes apart, and clang copies them as if they were aligned to 8.
+struct Point {
+  float x, y, z;
+};
+#pragma omp declare reduction(+ : Point : omp_out.x += omp_in.x, omp_out.y += omp_in.y, omp_out.z += omp_in.z) initializer(omp_priv = {})
+
+static void twelve_bytes(int teams) {
+  Point sum = {};
+#pragma omp target teams distribute parallel for num_teams(teams) thread_limit(2) reduction(+ : sum)
+  for (int i = 0; i < 2 * teams; i++) sum.x += 1, sum.y += 2, sum.z += 3;
+  CHECK(sum.x == 2 * teams && sum.y == 4 * teams && sum.z == 6 * teams);
+}
+
 static float rounded_sum(int n) {
   float sum = 0;
 #pragma omp target teams distribute parallel for num_teams(load(37, 2500)) thread_limit(96) reduction(+ : sum)
@@ -51,6 +64,9 @@ int main() {
     user_type_and_section(teams, 3);
     teams_without_a_parallel_region(teams);
   }
+#ifdef __OPTIMIZE__ // Otherwise, without the pass, the variable itself may be misaligned on the stack.
+  twelve_bytes(3), twelve_bytes(1000), twelve_bytes(load(5, 30000));
+#endif
   if (omp_get_num_devices()) {
     const int n = load(10000, 3000000);
     const float first = rounded_sum(n);

@@ -110,6 +110,9 @@ static void exercise(shared *s) {
   task_identity();
 #pragma omp single
   CHECK_EQ(fibonacci(7), 13);
+  // Neighbouring lanes are at different depths.
+  const int depth = omp_get_thread_num() % 6;
+  CHECK_EQ(fibonacci(depth), depth < 2 ? depth : depth - (depth < 5));
   CHECK_EQ(s->ran, omp_get_num_threads());
   CHECK_EQ(s->alive, 0);
 }

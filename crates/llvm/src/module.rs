@@ -152,6 +152,12 @@ impl Module {
         llvm!(target::LLVMABISizeOfType(layout, of.0))
     }
 
+    /// The alignment that every value of type `of` has.
+    pub fn alignment_of(&self, of: Type) -> u32 {
+        let layout = llvm!(target::LLVMGetModuleDataLayout(self.0));
+        llvm!(target::LLVMABIAlignmentOfType(layout, of.0))
+    }
+
     /// All functions, declared or defined.
     pub fn functions(&self) -> Vec<Value> {
         let first = llvm!(core::LLVMGetFirstFunction(self.0));

@@ -19,6 +19,7 @@ mod loop_hints;
 mod miscompiles;
 mod plugin;
 mod reach;
+mod reduced_aggregates;
 mod reduction_buffer;
 mod region;
 mod scan;
@@ -45,7 +46,9 @@ const EARLY_RULES: &[Rule] = &[
     by_value::share_with_regions,
     scan::share_buffers,
     scan::count_rounds_in_integers,
-    miscompiles::narrow_shuffled_bytes,
+    reduced_aggregates::narrow_last_pieces,
+    reduced_aggregates::align_variables,
+    reduced_aggregates::copy_records_as_aligned,
     miscompiles::copy_by_value_arguments,
 ];
 

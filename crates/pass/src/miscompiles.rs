@@ -3,15 +3,14 @@
 use std::collections::HashSet;
 
 use devicertl_llvm::Opcode::{
-    LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMPHI, LLVMSExt, LLVMSelect,
-    LLVMStore,
+    LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMPHI, LLVMSelect,
 };
 use devicertl_llvm::{Builder, Module, Opcode, Place, Value, llvm};
 
 use crate::address::origin;
 use crate::code::Code;
+use crate::count_edits;
 use crate::escaped::ALLOCATE;
-use crate::{count_edits, only};
 
 const NVIDIA_STACK: Option<u32> = Some(5);
 
@@ -120,26 +119,4 @@ fn generic(code: &Code, address: Value) -> Option<Value> {
         LLVMSelect => code.select(address.operand(0), part(1)?, part(2)?),
         _ => return None,
     })
-}
-
-/// A reduction's shuffle writes the last one or two bytes of an array, a structure or a 16-bit
-/// floating-point number as four. That overruns the variable, so the optimiser drops the store.
-pub fn narrow_shuffled_bytes(module: &Module) -> bool {
-    let shuffles = module.function("__kmpc_shuffle_int32").map(Value::calls);
-    let narrow = |shuffle: Value| {
-        let widened = Some(shuffle.operand(0)).filter(|it| it.opcode() == Some(LLVMSExt))?;
-        let store = only(shuffle.users()).filter(|it| it.opcode() == Some(LLVMStore))?;
-        let bytes = widened.operand(0).type_of();
-        store.set_operand(0, Code::before(store).resize(shuffle, bytes));
-        store.set_alignment(1);
-        Some(())
-    };
-    let in_callback = |it: &Value| {
-        it.block()
-            .function()
-            .name()
-            .starts_with("_omp_reduction_shuffle")
-    };
-    let shuffles = shuffles.into_iter().flatten().filter(in_callback);
-    count_edits(shuffles, |shuffle| narrow(shuffle).is_some()) > 0
 }

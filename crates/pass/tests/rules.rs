@@ -1,6 +1,8 @@
 //! Where the plugin fires and where it must not, with the real compiler and no GPU.
 //! tests/programs/widened_loops.cpp runs the loops that it rewrites.
 
+#[path = "rules/sharing.rs"]
+mod sharing;
 #[path = "rules/turns.rs"]
 mod turns;
 

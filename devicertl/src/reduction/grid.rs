@@ -23,7 +23,10 @@ team_cell! {
     /// Only the main thread uses it.
     launch: *mut LaunchEnvironment
 }
-team_cell!(record_bytes: u32);
+team_cell! {
+    /// A record's size, which is 0 if the host allocated no buffer.
+    record_bytes: u32
+}
 team_cell! {
     /// From the main thread to the rest, across a barrier: the records, if this team is the last.
     verdict: *mut c_void
@@ -33,6 +36,15 @@ team_cell! {
 pub fn start(kernel: &KernelEnvironment, environment: *mut LaunchEnvironment) {
     launch().set(environment);
     record_bytes().set(kernel.reduction_record_bytes);
+}
+
+/// From one record to the next. clang copies a structure as if its record were aligned to 8 bytes.
+#[inline(always)]
+fn record_stride() -> u32 {
+    match record_bytes().get() {
+        bytes @ (1 | 2 | 4) => bytes,
+        bytes => bytes.next_multiple_of(8),
+    }
 }
 
 /// A grid reduction.
@@ -88,7 +100,11 @@ impl Grid {
     /// Called by each thread that runs the kernel's body. Returns whether it should add its
     /// variables into the user's.
     #[inline(always)]
-    pub fn reduce(self) -> bool {
+    pub fn reduce(mut self) -> bool {
+        if record_stride() != record_bytes().get() {
+            let buffer_bytes = u64::from(self.capacity) * u64::from(record_bytes().get());
+            self.capacity = (buffer_bytes / u64::from(record_stride().max(1))) as u32;
+        }
         if record_bytes().get() == 0 || self.capacity == 0 {
             stop!("the compiler reserved no buffer for this reduction over teams");
         }
@@ -114,8 +130,9 @@ impl Grid {
 
     #[inline(always)]
     fn call(self, callback: RecordFn, records: *mut c_void, index: u32) {
+        let offset = index as usize * record_stride() as usize;
         // SAFETY: the callback is the list's, and every caller's index lies in its records.
-        unsafe { callback(records, index as i32, self.variables.list) }
+        unsafe { callback(records.byte_add(offset), 0, self.variables.list) }
     }
 
     /// Replaces this thread's values by the combination of records `first`, `first + stride`, …
@@ -156,8 +173,7 @@ impl Grid {
         if grid.count == 1 {
             return threads.index == 0;
         }
-        let on_board =
-            grid.count > self.capacity && board::has_room(grid.count, record_bytes().get());
+        let on_board = grid.count > self.capacity && board::has_room(grid.count, record_stride());
         let count = if on_board {
             grid.count
         } else {
@@ -214,8 +230,7 @@ impl Grid {
         if grid.count == 1 {
             return true;
         }
-        if grid.count <= FAN_IN.min(self.capacity)
-            || !board::has_room(grid.count, record_bytes().get())
+        if grid.count <= FAN_IN.min(self.capacity) || !board::has_room(grid.count, record_stride())
         {
             let count = grid.count.min(self.capacity);
             let is_last = self.hand_in(&launch, launch.buffer, count);
