@@ -94,7 +94,9 @@ impl Gpu for Nvptx {
     }
 
     fn active_lanes() -> LaneMask {
-        LaneMask(activemask().into())
+        // The caller's bit is already set. Naming it keeps ptxas from taking the mask to be the same
+        // in all lanes that later run together: groups with different masks can merge, and would hang.
+        LaneMask((activemask() | 1 << (laneid() % WIDTH)).into())
     }
 
     fn ballot(lanes: LaneMask, vote: bool) -> LaneMask {
@@ -110,9 +112,7 @@ impl Gpu for Nvptx {
     }
 
     fn sync_lanes(lanes: LaneMask) {
-        // The caller's bit is already set. Naming it keeps ptxas from taking a mask from `activemask`
-        // for the whole warp's: groups of lanes with different masks may have merged since, and hang.
-        bar_warp_sync(lanes.0 as u32 | 1 << (laneid() % WIDTH));
+        bar_warp_sync(lanes.0 as u32);
     }
 
     fn aligned_barrier() {
