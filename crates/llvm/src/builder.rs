@@ -1,4 +1,4 @@
-//! Blocks, and writing instructions into them.
+//! Blocks, and positions in them.
 
 use llvm_sys::prelude::*;
 

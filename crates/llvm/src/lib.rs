@@ -11,6 +11,7 @@
 mod attribute;
 mod builder;
 mod flow;
+mod instructions;
 mod library;
 mod location;
 mod module;

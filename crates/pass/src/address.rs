@@ -1,9 +1,8 @@
 //! Following the address of a local variable, and replacing it.
 
 use devicertl_llvm::Opcode::{LLVMAddrSpaceCast, LLVMGetElementPtr, LLVMLoad, LLVMStore};
-use devicertl_llvm::Value;
+use devicertl_llvm::{Builder, Value};
 
-use crate::code::Code;
 use crate::reach::calls;
 
 fn is_derived(address: Value) -> bool {
@@ -62,7 +61,7 @@ pub fn redirect(old: Value, new: Value) {
         } else if user.opcode() == Some(LLVMAddrSpaceCast) {
             redirect(user, new);
         } else if user.opcode() == Some(LLVMGetElementPtr) {
-            redirect(user, Code::before(user).same_element(user, new));
+            redirect(user, Builder::before(user).same_element(user, new));
         } else {
             user.set_operand(u32::from(user.opcode() == Some(LLVMStore)), new);
         }

@@ -3,10 +3,9 @@
 //! clang moves every other shared variable off the stack, which a generic kernel's workers cannot read.
 
 use devicertl_llvm::Opcode::{LLVMAlloca, LLVMRet};
-use devicertl_llvm::{Module, Place, Value};
+use devicertl_llvm::{Builder, Module, Place, Value};
 
 use crate::address::{can_move, contents, origin, redirect};
-use crate::code::Code;
 use crate::count_edits;
 use crate::escaped::{allocate, bytes_of, free};
 use crate::region::{PARALLEL, SHARED_VARIABLES, has_wrapper};
@@ -34,7 +33,7 @@ fn share(module: &Module, function: Value, variable: Value) -> Option<()> {
     let start = entry
         .into_iter()
         .find(|it| it.opcode() != Some(LLVMAlloca))?;
-    let code = Code::before(start);
+    let code = Builder::before(start);
     let is_local = variable.opcode() == Some(LLVMAlloca);
     let bytes = if is_local {
         variable.operand(0).as_int()?;
@@ -51,11 +50,11 @@ fn share(module: &Module, function: Value, variable: Value) -> Option<()> {
     let block = allocate(module, &code, bytes);
     redirect(variable, block);
     if !is_local {
-        Code::after(block).copy(block, variable, bytes);
+        Builder::after(block).copy(block, variable, bytes);
     }
     for end in function.instructions() {
         if end.opcode() == Some(LLVMRet) {
-            free(module, &Code::before(end), block, bytes);
+            free(module, &Builder::before(end), block, bytes);
         }
     }
     Some(())

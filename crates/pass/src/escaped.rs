@@ -1,8 +1,8 @@
 //! Memory for a local variable that other threads use.
 
-use devicertl_llvm::{Attribute, Linkage, Module, Opcode, Place, Type, Value, Visibility, llvm};
-
-use crate::code::Code;
+use devicertl_llvm::{
+    Attribute, Builder, Linkage, Module, Opcode, Place, Type, Value, Visibility, llvm,
+};
 
 pub const ALLOCATE: &str = "__kmpc_alloc_shared";
 pub const FREE: &str = "__kmpc_free_shared";
@@ -10,7 +10,7 @@ const ALIGNMENT: u32 = 16;
 const TEAM_SHARED: u32 = 3;
 
 /// The size of an `alloca`.
-pub fn bytes_of(module: &Module, code: &Code, variable: Value) -> Value {
+pub fn bytes_of(module: &Module, code: &Builder, variable: Value) -> Value {
     let wide = module.context().int(64);
     let each = module.size_of(Type(llvm!(core::LLVMGetAllocatedType(variable.0))));
     let count = code.resize(variable.operand(0), wide);
@@ -18,13 +18,13 @@ pub fn bytes_of(module: &Module, code: &Code, variable: Value) -> Value {
 }
 
 /// A block of the runtime's stack for such variables.
-pub fn allocate(module: &Module, code: &Code, bytes: Value) -> Value {
+pub fn allocate(module: &Module, code: &Builder, bytes: Value) -> Value {
     let block = code.call_named(module, ALLOCATE, module.context().pointer(0), &[bytes]);
     block.add_attribute(Place::Result, Attribute::Number("align", ALIGNMENT.into()));
     block
 }
 
-pub fn free(module: &Module, code: &Code, block: Value, bytes: Value) -> Value {
+pub fn free(module: &Module, code: &Builder, block: Value, bytes: Value) -> Value {
     code.call_named(module, FREE, module.context().void(), &[block, bytes])
 }
 

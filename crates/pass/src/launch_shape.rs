@@ -6,9 +6,8 @@
 
 use devicertl_llvm::IntPredicate::{LLVMIntUGE, LLVMIntULT};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMGetElementPtr, LLVMUDiv};
-use devicertl_llvm::{Module, Place, Value, llvm};
+use devicertl_llvm::{Builder, Module, Place, Value, llvm};
 
-use crate::code::Code;
 use crate::reach::{
     calls_in, calls_in_region, concerns_shape, is_read_from, outside_functions, stores_to, users_by,
 };
@@ -122,13 +121,13 @@ fn shape(module: &Module, launch: Value) -> Option<()> {
     let region = module.function(id.strip_prefix('.')?.strip_suffix(".region_id")?)?;
     let tiers = tiers_for(region)?;
 
-    let code = Code::before(stores[0]);
+    let code = Builder::before(stores[0]);
     for (position, count) in (0..).zip(counts(&code, tiers, trips)) {
         let (store, count) = (
             stores[position],
             code.resize(count, trips.context().int(32)),
         );
-        store.set_operand(0, code.with_first(store.operand(0), count));
+        store.set_operand(0, code.with_field(store.operand(0), 0, count));
         launch.set_operand(2 + position as u32, count);
     }
     Some(())
@@ -184,7 +183,7 @@ fn is_library(function: Value) -> bool {
 }
 
 /// Code that looks up the numbers of teams and of threads.
-fn counts(code: &Code, tiers: &[Tier], trips: Value) -> [Value; 2] {
+fn counts(code: &Builder, tiers: &[Tier], trips: Value) -> [Value; 2] {
     let number = |value| trips.type_of().constant(value);
     let mut counts = [number(0); 2];
     for tier in tiers {

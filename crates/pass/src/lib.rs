@@ -9,7 +9,6 @@
 
 mod address;
 mod by_value;
-mod code;
 mod environment;
 mod escaped;
 mod flang;
@@ -79,4 +78,16 @@ fn count_edits<T>(candidates: impl IntoIterator<Item = T>, edit: impl Fn(T) -> b
 fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
     let mut items = items.into_iter();
     items.next().filter(|_| items.next().is_none())
+}
+
+fn is_nvidia(module: &Module) -> bool {
+    module.triple().starts_with("nvptx")
+}
+
+fn is_amd(module: &Module) -> bool {
+    module.triple().starts_with("amdgcn")
+}
+
+fn is_gpu(module: &Module) -> bool {
+    is_nvidia(module) || is_amd(module)
 }

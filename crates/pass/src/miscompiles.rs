@@ -8,7 +8,6 @@ use devicertl_llvm::Opcode::{
 use devicertl_llvm::{Builder, Module, Opcode, Place, Value, llvm};
 
 use crate::address::origin;
-use crate::code::Code;
 use crate::count_edits;
 use crate::escaped::ALLOCATE;
 
@@ -39,7 +38,7 @@ pub fn unmark_tail_calls(module: &Module) -> bool {
 /// only reads it, the inliner then leaves out the copy, and the access goes astray.
 /// So the caller copies it to the stack; the optimiser drops the copy once it has done its job.
 pub fn copy_by_value_arguments(module: &Module) -> bool {
-    if !module.triple().starts_with("nvptx") {
+    if !crate::is_nvidia(module) {
         return false;
     }
     let calls = module.functions().into_iter().flat_map(Value::calls);
@@ -58,7 +57,7 @@ fn copy(module: &Module, call: Value, index: u32) -> Option<()> {
         Some(call.operand(index)).filter(|&it| origin(it).opcode() != Some(LLVMAlloca))?;
     let alignment = call.number_attribute(place, "align").unwrap_or(1) as u32;
 
-    let copy = Code::variable(call, structure, c"devicertl.argument");
+    let copy = Builder::variable(call, structure, c"devicertl.argument");
     copy.set_alignment(copy.alignment().max(alignment));
     let size = module.context().int(64).constant(module.size_of(structure));
     let builder = Builder::before(call);
@@ -74,7 +73,7 @@ fn copy(module: &Module, call: Value, index: u32) -> Option<()> {
 /// On NVIDIA openmp-opt reads a local array as stack memory. If the array is never written, LLVM then
 /// replaces it by the constant that it was copied from, and goes on reading that as stack memory.
 pub fn read_constants_as_global(module: &Module) -> bool {
-    if !module.triple().starts_with("nvptx") {
+    if !crate::is_nvidia(module) {
         return false;
     }
     let instructions = module.functions().into_iter().flat_map(Value::instructions);
@@ -87,7 +86,7 @@ fn read_generically(load: Value) -> Option<()> {
     if address.type_of().address_space() != NVIDIA_STACK || !may_be_in_global(address) {
         return None;
     }
-    load.set_operand(0, generic(&Code::before(load), address)?);
+    load.set_operand(0, generic(&Builder::before(load), address)?);
     Some(())
 }
 
@@ -111,7 +110,7 @@ fn may_be_in_global(address: Value) -> bool {
 }
 
 /// A stack address, computed again without the cast that made it one.
-fn generic(code: &Code, address: Value) -> Option<Value> {
+fn generic(code: &Builder, address: Value) -> Option<Value> {
     let part = |index| generic(code, address.operand(index));
     Some(match operation(address)? {
         LLVMAddrSpaceCast => code.cast(address.operand(0), address.context().pointer(0)),

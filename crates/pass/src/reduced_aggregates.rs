@@ -1,10 +1,9 @@
 //! Mends the code that moves a reduction's arrays and structures between threads and teams.
 
 use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr, LLVMSExt, LLVMStore};
-use devicertl_llvm::{Attribute, Module, Place, Type, Value, llvm};
+use devicertl_llvm::{Attribute, Builder, Module, Place, Type, Value, llvm};
 
 use crate::address::{contents, origin};
-use crate::code::Code;
 use crate::reach::calls_in;
 use crate::{count_edits, only};
 
@@ -30,7 +29,7 @@ pub fn narrow_last_pieces(module: &Module) -> bool {
         let widened = Some(shuffle.operand(0)).filter(|it| it.opcode() == Some(LLVMSExt))?;
         let store = only(shuffle.users()).filter(|it| it.opcode() == Some(LLVMStore))?;
         let piece = widened.operand(0).type_of();
-        store.set_operand(0, Code::before(store).resize(shuffle, piece));
+        store.set_operand(0, Builder::before(store).resize(shuffle, piece));
         store.set_alignment(1);
         Some(())
     };

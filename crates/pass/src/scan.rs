@@ -4,9 +4,8 @@ use devicertl_llvm::Opcode::{
     LLVMAddrSpaceCast, LLVMAlloca, LLVMFPToUI, LLVMOr, LLVMSub, LLVMUIToFP,
 };
 use devicertl_llvm::sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXchg;
-use devicertl_llvm::{Block, IntPredicate, Module, Value};
+use devicertl_llvm::{Block, Builder, IntPredicate, Module, Value};
 
-use crate::code::Code;
 use crate::environment::spmd_kernels;
 use crate::escaped::{allocate, bytes_of, free, team_variable};
 use crate::reach::{calls, calls_in, calls_in_region, users_by};
@@ -15,9 +14,7 @@ use crate::{count_edits, only};
 
 /// clang counts a scan's rounds as `ceil(log2(n))` in `double`, which neither GPU can compile.
 pub fn count_rounds_in_integers(module: &Module) -> bool {
-    let is_device = ["nvptx", "amdgcn"]
-        .iter()
-        .any(|it| module.triple().starts_with(it));
+    let is_device = crate::is_gpu(module);
     let logarithms = module.function("llvm.log2.f64").filter(|_| is_device);
     let logarithms = logarithms.map(Value::calls).unwrap_or_default();
     count_edits(logarithms, |call| count_rounds(module, call).is_some()) > 0
@@ -44,7 +41,7 @@ fn count_rounds(module: &Module, logarithm: Value) -> Option<()> {
         .any(opens_master)
         .then_some(())?;
 
-    let (code, wide) = (Code::before(rounds), module.context().int(64));
+    let (code, wide) = (Builder::before(rounds), module.context().int(64));
     let last = code.binary(
         LLVMSub,
         code.resize(length.operand(0), wide),
@@ -81,7 +78,7 @@ fn share_scope(module: &Module, start: Value) -> Option<()> {
     let mut buffers = start.block().instructions();
     buffers.retain(|it| it.opcode() == Some(LLVMAlloca) && it.operand(0).as_int() != Some(1));
     buffers.first()?;
-    barrier(module, &Code::before(end));
+    barrier(module, &Builder::before(end));
     // Each is freed before the one that was made before it.
     let mut buffers = buffers.into_iter();
     buffers
@@ -91,7 +88,7 @@ fn share_scope(module: &Module, start: Value) -> Option<()> {
 
 /// Has all threads use thread 0's buffer. Returns the call, just before `end`, that frees it.
 fn share(module: &Module, buffer: Value, end: Value) -> Option<Value> {
-    let (context, code) = (module.context(), Code::before(buffer));
+    let (context, code) = (module.context(), Builder::before(buffer));
     let (int, pointer) = (context.int(32), context.pointer(0));
     let address = match buffer.type_of() == pointer {
         true => buffer,
@@ -113,11 +110,11 @@ fn share(module: &Module, buffer: Value, end: Value) -> Option<Value> {
     if address != buffer {
         buffer.erase();
     }
-    Some(free(module, &Code::before(end), own, bytes))
+    Some(free(module, &Builder::before(end), own, bytes))
 }
 
 /// Orders the buffer's making before, and its freeing after, every thread's use of it.
-fn barrier(module: &Module, code: &Code) {
+fn barrier(module: &Module, code: &Builder) {
     let context = module.context();
     let arguments = [context.pointer(0).zero(), context.int(32).zero()];
     code.call_named(

@@ -14,9 +14,8 @@ use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntNE, LLVMIntUGE, LLVMIntULE}
 use devicertl_llvm::Opcode::{
     LLVMAdd, LLVMBr, LLVMICmp, LLVMLoad, LLVMSExt, LLVMStore, LLVMSub, LLVMUDiv, LLVMZExt,
 };
-use devicertl_llvm::{Module, Type, Value};
+use devicertl_llvm::{Builder, Module, Type, Value};
 
-use crate::code::Code;
 use crate::reach::{calls, calls_in, is_read_from, stores_to, users_by};
 use crate::{count_edits, loop_hints, only};
 
@@ -74,14 +73,14 @@ impl Init {
     }
 
     /// Says whether this team or thread runs the last iteration.
-    pub fn set_is_last(self, code: &Code, flag: Value) {
+    pub fn set_is_last(self, code: &Builder, flag: Value) {
         let word = self.0.context().int(32);
         code.store(code.resize(flag, word), self.0.operand(3));
     }
 
     /// What a variable holds before the call.
     pub fn given(self, variable: Value) -> Value {
-        Code::before(self.0).load(self.index(), variable)
+        Builder::before(self.0).load(self.index(), variable)
     }
 
     /// Whether this is the `distribute` of an SPMD kernel's `distribute parallel for`, with the
@@ -152,23 +151,23 @@ impl StaticLoop {
 
     /// Makes a cyclic loop run `lower`, `lower + stride` and so on up to `last` as one simple loop,
     /// whose test cannot overflow. `stride` writes code just after the init call, and may set `lower`.
-    pub fn rewrite(&self, stride: impl FnOnce(&Code) -> Value) {
+    pub fn rewrite(&self, stride: impl FnOnce(&Builder) -> Value) {
         let (init, index) = (self.init, self.init.index());
         let flag = index.context().int(1);
         let last = init.given(init.upper());
-        let more = Code::variable(init.0, flag, c"devicertl.more");
+        let more = Builder::variable(init.0, flag, c"devicertl.more");
 
-        let start = Code::after(init.0);
+        let start = Builder::after(init.0);
         let stride = stride(&start);
         let first = start.load(index, init.lower());
         start.store(start.compare(first, LLVMIntULE, last), more);
 
-        let step = Code::before(self.step);
+        let step = Builder::before(self.step);
         self.step.set_operand(1, stride);
         if self.reduces() || self.has_hints() {
             // With a known count the loop is unrolled, and several loads are in flight at once.
             // Other loops mostly store, which holds the next loads back: they are spared the division.
-            let left = Code::variable(init.0, index, c"devicertl.left");
+            let left = Builder::variable(init.0, index, c"devicertl.left");
             let is_zero = start.compare(stride, LLVMIntEQ, index.zero());
             let divisor = start.select(is_zero, index.constant(1), stride);
             let span = start.binary(LLVMSub, last, first);
@@ -181,7 +180,7 @@ impl StaticLoop {
             step.store(step.compare(span, LLVMIntUGE, stride), more);
         }
 
-        let condition = Code::before(self.test).load(flag, more);
+        let condition = Builder::before(self.test).load(flag, more);
         self.test.set_operand(0, condition);
         if let Some(chunk_test) = self.chunk_test {
             also_require(chunk_test, more);
@@ -211,7 +210,7 @@ impl StaticLoop {
 
 /// Makes `branch` take its first way only while the flag at `address` is set.
 pub fn also_require(branch: Value, address: Value) {
-    let (code, condition) = (Code::before(branch), branch.operand(0));
+    let (code, condition) = (Builder::before(branch), branch.operand(0));
     let flag = condition.type_of();
     let both = code.select(code.load(flag, address), condition, flag.zero());
     branch.set_operand(0, both);
@@ -236,10 +235,7 @@ fn branches_on(counter: Value) -> impl Iterator<Item = Value> {
 /// On a GPU a plain `for` is cyclic, yet clang writes it in the chunked form, with a loop around
 /// each single iteration. That form is never unrolled.
 pub fn flatten_cyclic_loops(module: &Module) -> bool {
-    if !["nvptx", "amdgcn"]
-        .iter()
-        .any(|gpu| module.triple().starts_with(gpu))
-    {
+    if !crate::is_gpu(module) {
         return false;
     }
     let inits = ["4", "4u", "8", "8u"]

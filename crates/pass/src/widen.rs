@@ -6,9 +6,8 @@
 
 use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntNE, LLVMIntSGE};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMAnd, LLVMMul, LLVMSub, LLVMUDiv, LLVMURem};
-use devicertl_llvm::{Module, Value};
+use devicertl_llvm::{Builder, Module, Value};
 
-use crate::code::Code;
 use crate::reach::{calls_in, calls_in_region, is_private_to_its_user, kernels};
 use crate::region::{BODY, CONDITION, PARALLEL, THREADS_ASKED_FOR};
 use crate::static_loop::{DISTRIBUTE_INIT, FOR_INIT, Init, StaticLoop, THREADS, also_require};
@@ -99,7 +98,7 @@ impl<'a> Nest<'a> {
         let (init, context) = (self.chunks, self.module.context());
         let (index, wide, flag) = (init.index(), context.int(64), context.int(1));
         let last = init.given(init.upper());
-        let code = Code::after(init.0);
+        let code = Builder::after(init.0);
         let [team, teams, threads] = [TEAM, TEAMS, THREADS].map(|it| self.ask(&code, it));
         let count = code.resize(code.binary(LLVMAdd, last, index.constant(1)), wide);
         let start = code.lesser(code.binary(LLVMMul, team, threads), count);
@@ -116,9 +115,9 @@ impl<'a> Nest<'a> {
         let has_last = code.compare(code.binary(LLVMURem, last_chunk, teams), LLVMIntEQ, team);
         init.set_is_last(&code, code.binary(LLVMAnd, has_any, has_last));
 
-        let is_first = Code::variable(init.0, flag, c"devicertl.first_chunk");
+        let is_first = Builder::variable(init.0, flag, c"devicertl.first_chunk");
         code.store(flag.constant(1), is_first);
-        Code::before(self.parallel).store(flag.zero(), is_first);
+        Builder::before(self.parallel).store(flag.zero(), is_first);
         also_require(self.chunk_test, is_first);
     }
 
@@ -127,7 +126,7 @@ impl<'a> Nest<'a> {
     fn enlarge(&self) {
         let (init, wide) = (self.chunks, self.module.context().int(64));
         let last = init.given(init.upper());
-        let code = Code::before(init.0);
+        let code = Builder::before(init.0);
         let [teams, threads] = [TEAMS, THREADS].map(|it| self.ask(&code, it));
         let grid = code.binary(LLVMMul, teams, threads);
         let later_rounds = code.binary(LLVMUDiv, code.resize(last, wide), grid);
@@ -139,7 +138,7 @@ impl<'a> Nest<'a> {
     }
 
     /// The runtime's answer, in 64 bits.
-    fn ask(&self, code: &Code, query: &str) -> Value {
+    fn ask(&self, code: &Builder, query: &str) -> Value {
         let context = self.module.context();
         let answer = code.call_named(self.module, query, context.int(32), &[]);
         code.resize(answer, context.int(64))

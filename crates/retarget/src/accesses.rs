@@ -72,7 +72,7 @@ fn note_change(site: Site, write: Value, variable: Value, bits: Type) {
     };
     let before = read(&Writer::before(write));
     let writer = Writer::before(Value(llvm!(core::LLVMGetNextInstruction(write.0))));
-    let differs = writer.widen(writer.compare(IntPredicate::LLVMIntNE, before, read(&writer)));
+    let differs = writer.widen(writer.compare(before, IntPredicate::LLVMIntNE, read(&writer)));
     let at = offset_of!(Registers, changed);
     let so_far = writer.load(writer.word, site.registers, at);
     writer.store(

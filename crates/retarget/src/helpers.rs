@@ -72,7 +72,7 @@ impl Helpers {
                 registers,
                 at,
             );
-            writer.compare(LLVMIntEQ, fuel, word.zero())
+            writer.compare(fuel, LLVMIntEQ, word.zero())
         });
         helpers.define_guard(
             helpers.check_stack,
@@ -81,8 +81,8 @@ impl Helpers {
                 let top = writer.call_named(module, "llvm.stacksave.p0", writer.pointer, &[]);
                 let limit = writer.load(word, registers, offset_of!(Registers, stack.start));
                 writer.compare(
-                    LLVMIntULT,
                     writer.widen(top),
+                    LLVMIntULT,
                     writer.binary(LLVMAdd, limit, bytes[0]),
                 )
             },
@@ -95,7 +95,7 @@ impl Helpers {
                 let is_outside = |span: usize| {
                     let start = writer.load(word, registers, span + offset_of!(Span, start));
                     let length = writer.load(word, registers, span + offset_of!(Span, length));
-                    writer.compare(LLVMIntUGE, writer.binary(LLVMSub, access[0], start), length)
+                    writer.compare(writer.binary(LLVMSub, access[0], start), LLVMIntUGE, length)
                 };
                 let spans = offset_of!(Registers, memory)..offset_of!(Registers, reserved);
                 let mut asks = module.context().int(1).constant(1);
@@ -145,7 +145,7 @@ impl Helpers {
     }
 
     fn define_simulate(&self) {
-        let writer = Writer::at_end(ir::add_block(self.simulate));
+        let writer = Writer::at_end(self.simulate.append_block(""));
         let (site, words) = parameters(self.simulate);
         site.record(&writer);
         let simulator = writer.load(
@@ -173,7 +173,7 @@ impl Helpers {
         condition: impl FnOnce(&Writer, Value, &[Value]) -> Value,
     ) {
         let (site, words) = parameters(helper);
-        let [test, ask, done] = [(); 3].map(|()| ir::add_block(helper));
+        let [test, ask, done] = [(); 3].map(|()| helper.append_block(""));
         let writer = Writer::at_end(test);
         writer.branch(condition(&writer, site.registers, &words), ask, done);
         let writer = Writer::at_end(ask);

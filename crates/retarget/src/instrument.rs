@@ -122,11 +122,7 @@ impl Pass<'_> {
                     let (phi, start) = loop_starts[&head];
                     for &from in &flow.predecessors[head] {
                         let repeats = (flow.position[head]..at).contains(&flow.position[from]);
-                        ir::add_incoming(
-                            phi,
-                            if repeats { site.number } else { start },
-                            blocks[from],
-                        );
+                        phi.add_incoming(if repeats { site.number } else { start }, blocks[from]);
                     }
                 }
             }

@@ -1,7 +1,7 @@
 //! The instructions and queries that only retargeting needs.
 
 use devicertl_llvm::{
-    Block, Builder, IntPredicate, Linkage, Module, Opcode, Type, TypeKind, Value, Visibility, llvm,
+    Block, Builder, Linkage, Module, Opcode, Type, TypeKind, Value, Visibility, llvm,
 };
 use devicertl_virtual_abi::HELPER_PREFIX;
 
@@ -14,6 +14,14 @@ pub struct Writer {
     pub word: Type,
     /// A generic pointer.
     pub pointer: Type,
+}
+
+impl std::ops::Deref for Writer {
+    type Target = Builder;
+
+    fn deref(&self) -> &Builder {
+        &self.builder
+    }
 }
 
 impl Writer {
@@ -76,51 +84,16 @@ impl Writer {
     }
 
     pub fn offset(&self, pointer: Value, bytes: usize) -> Value {
-        let mut index = self.word.constant(bytes as u64).0;
         let byte = self.word.context().int(8);
-        Value(llvm!(core::LLVMBuildGEP2(
-            self.builder.0,
-            byte.0,
-            pointer.0,
-            &mut index,
-            1,
-            NO_NAME
-        )))
+        self.element(byte, pointer, self.word.constant(bytes as u64))
     }
 
     pub fn load(&self, of: Type, base: Value, offset: usize) -> Value {
-        let from = self.offset(base, offset);
-        Value(llvm!(core::LLVMBuildLoad2(
-            self.builder.0,
-            of.0,
-            from.0,
-            NO_NAME
-        )))
+        self.builder.load(of, self.offset(base, offset))
     }
 
     pub fn store(&self, value: Value, base: Value, offset: usize) {
-        let to = self.offset(base, offset);
-        llvm!(core::LLVMBuildStore(self.builder.0, value.0, to.0));
-    }
-
-    pub fn binary(&self, opcode: Opcode, left: Value, right: Value) -> Value {
-        Value(llvm!(core::LLVMBuildBinOp(
-            self.builder.0,
-            opcode,
-            left.0,
-            right.0,
-            NO_NAME
-        )))
-    }
-
-    pub fn compare(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        Value(llvm!(core::LLVMBuildICmp(
-            self.builder.0,
-            predicate,
-            left.0,
-            right.0,
-            NO_NAME
-        )))
+        self.builder.store(value, self.offset(base, offset));
     }
 
     pub fn cast(&self, opcode: Opcode, value: Value, to: Type) -> Value {
@@ -164,25 +137,6 @@ impl Writer {
         )))
     }
 
-    pub fn with_field(&self, structure: Value, index: u32, field: Value) -> Value {
-        Value(llvm!(core::LLVMBuildInsertValue(
-            self.builder.0,
-            structure.0,
-            field.0,
-            index,
-            NO_NAME
-        )))
-    }
-
-    pub fn branch(&self, condition: Value, then: Block, otherwise: Block) {
-        llvm!(core::LLVMBuildCondBr(
-            self.builder.0,
-            condition.0,
-            then.0,
-            otherwise.0
-        ));
-    }
-
     pub fn fence(&self) {
         let ordering = devicertl_llvm::Ordering::LLVMAtomicOrderingSequentiallyConsistent;
         llvm!(core::LLVMBuildFence(self.builder.0, ordering, 0, NO_NAME));
@@ -193,12 +147,6 @@ impl Writer {
             Some(value) => llvm!(core::LLVMBuildRet(self.builder.0, value.0)),
             None => llvm!(core::LLVMBuildRetVoid(self.builder.0)),
         };
-    }
-
-    /// Moves an instruction here.
-    pub fn take(&self, instruction: Value) {
-        llvm!(core::LLVMInstructionRemoveFromParent(instruction.0));
-        llvm!(core::LLVMInsertIntoBuilder(self.builder.0, instruction.0));
     }
 }
 
@@ -235,14 +183,6 @@ pub fn set_convention(function: Value, convention: u32) {
     llvm!(core::LLVMSetFunctionCallConv(function.0, convention));
 }
 
-pub fn add_block(function: Value) -> Block {
-    Block(llvm!(core::LLVMAppendBasicBlockInContext(
-        function.context().0,
-        function.0,
-        NO_NAME
-    )))
-}
-
 pub fn add_phi(block: Block, of: Type) -> Value {
     let (builder, first) = (
         Builder::at_end(block),
@@ -253,10 +193,6 @@ pub fn add_phi(block: Block, of: Type) -> Value {
         builder.0, first
     ));
     Value(llvm!(core::LLVMBuildPhi(builder.0, of.0, NO_NAME)))
-}
-
-pub fn add_incoming(phi: Value, mut value: Value, mut from: Block) {
-    llvm!(core::LLVMAddIncoming(phi.0, &mut value.0, &mut from.0, 1));
 }
 
 /// A call's arguments.
@@ -313,14 +249,8 @@ pub fn export_thread_local(module: &Module, name: &str, bytes: u64, alignment: u
 
     let getter = module.declare(name, context.pointer(0).function(&[]));
     export(getter);
-    Writer::at_end(add_block(getter)).ret(Some(global));
+    Writer::at_end(getter.append_block("")).ret(Some(global));
     global
-}
-
-/// The alignment that a value of this type needs.
-pub fn alignment_of(module: &Module, of: Type) -> u32 {
-    let layout = llvm!(target::LLVMGetModuleDataLayout(module.0));
-    llvm!(target::LLVMABIAlignmentOfType(layout, of.0))
 }
 
 /// Where an instruction is, for a message.

@@ -36,7 +36,7 @@ fn for_list(module: &Module, list: Value, phase: &str) -> Value {
     let context = module.context();
     let signature = context.void().function(&[]);
     let kernel = module.declare(&format!("nvptx$device${phase}"), signature);
-    let writer = Writer::at_end(ir::add_block(kernel));
+    let writer = Writer::at_end(kernel.append_block(""));
     for (_, function) in functions {
         writer.call_pointer(signature, function, &[]);
     }
@@ -62,7 +62,7 @@ pub fn export(module: &Module, kernel: Value) {
     ir::export(entry);
     ir::export(kernel);
 
-    let writer = Writer::at_end(ir::add_block(entry));
+    let writer = Writer::at_end(entry.append_block(""));
     let packed = entry.parameters()[0];
     let mut description = vec![mode(module, &name).map_or(PLAIN_MODE.into(), |mode| mode as u64)];
     let mut arguments = Vec::new();
@@ -70,7 +70,7 @@ pub fn export(module: &Module, kernel: Value) {
     for (index, parameter) in (0..).zip(kernel.parameters()) {
         let in_place = aggregate_in_place(kernel, index);
         let of = in_place.unwrap_or(parameter.type_of());
-        let offset = end.next_multiple_of(ir::alignment_of(module, of).into());
+        let offset = end.next_multiple_of(module.alignment_of(of).into());
         end = offset + module.size_of(of);
         description.extend([offset, end - offset]);
         arguments.push(match in_place {

@@ -71,7 +71,7 @@ fn define(module: &Module, function: Value, name: &str) -> Result<(), Error> {
         module.link(module.context().parse(text.as_bytes())?)?;
     } else if let Some(suffix) = suffix.filter(|_| is_c_maths(stem) && !is_instruction) {
         let own = module.declare(&own_name, function.value_type());
-        let (writer, result) = (Writer::at_end(ir::add_block(own)), ir::return_type(own));
+        let (writer, result) = (Writer::at_end(own.append_block("")), ir::return_type(own));
         let value = writer.call_named(
             module,
             &format!("{stem}{suffix}"),
@@ -106,7 +106,7 @@ fn parts_of(complex: Type) -> Option<Type> {
 
 /// Defines `own` by C's function on `double complex`, which the host passes as two `double`s.
 fn define_complex(module: &Module, own: Value, name: &str) {
-    let (writer, result) = (Writer::at_end(ir::add_block(own)), ir::return_type(own));
+    let (writer, result) = (Writer::at_end(own.append_block("")), ir::return_type(own));
     let double = Type(llvm!(core::LLVMDoubleTypeInContext(module.context().0)));
     let parts = own
         .parameters()

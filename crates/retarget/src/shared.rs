@@ -23,7 +23,7 @@ pub fn gather(module: &Module) {
     let mut end = 0_u64;
     for variable in fixed {
         let of = variable.value_type();
-        let alignment = variable.alignment().max(ir::alignment_of(module, of));
+        let alignment = variable.alignment().max(module.alignment_of(of));
         let start = end.next_multiple_of(alignment.into());
         places.push((variable, start));
         end = start + module.size_of(of);

@@ -1,9 +1,8 @@
 //! Puts all of a flang kernel's serial code in the kernel's own function.
 
-use devicertl_llvm::{Attribute, IntPredicate, Module, Opcode, Place, Value};
+use devicertl_llvm::{Attribute, Builder, IntPredicate, Module, Opcode, Place, Value};
 
-use super::place_in_grid;
-use crate::code::{Code, add_function};
+use super::{add_function, place_in_grid};
 use crate::reach::{calls, is_private_to_its_user};
 
 /// In the name of each function that flang outlines.
@@ -60,12 +59,12 @@ fn expose_loop(module: &Module, call: Value) -> Value {
     let [entry, test, step, end] = [""; 4].map(|name| function.append_block(name));
 
     // In 64 bits, adding the teams cannot overflow.
-    let (code, wide) = (Code::at_end(entry), context.int(64));
+    let (code, wide) = (Builder::at_end(entry), context.int(64));
     let [team, teams] = place_in_grid(module, &code);
     let limit = code.resize(iterations, wide);
     code.jump(test);
 
-    let code = Code::at_end(test);
+    let code = Builder::at_end(test);
     let iteration = code.phi(wide);
     code.branch(
         code.compare(iteration, IntPredicate::LLVMIntULT, limit),
@@ -73,7 +72,7 @@ fn expose_loop(module: &Module, call: Value) -> Value {
         end,
     );
 
-    let code = Code::at_end(step);
+    let code = Builder::at_end(step);
     code.call(
         body,
         &[code.resize(iteration, iterations.type_of()), variables],
@@ -81,9 +80,9 @@ fn expose_loop(module: &Module, call: Value) -> Value {
     iteration.add_incoming(team, entry);
     iteration.add_incoming(code.binary(Opcode::LLVMAdd, iteration, teams), step);
     code.jump(test);
-    Code::at_end(end).finish();
+    Builder::at_end(end).finish();
 
-    Code::before(call).call(function, &arguments);
+    Builder::before(call).call(function, &arguments);
     call.erase();
     function
 }

@@ -1,11 +1,10 @@
 //! Moves a generic kernel's local variables to where its workers can reach them.
 
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMAlloca, LLVMUDiv};
-use devicertl_llvm::{Module, Value, llvm};
+use devicertl_llvm::{Builder, Module, Value};
 
 use super::place_in_grid;
 use crate::address::{can_move, escapes, origin, redirect};
-use crate::code::Code;
 use crate::escaped::{allocate, bytes_of, free};
 use crate::only;
 use crate::reach::calls_in;
@@ -27,7 +26,7 @@ pub fn share(module: &Module, kernel: Value, lists: &[Value]) -> bool {
         return false;
     };
 
-    let code = Code::before(init.block().successors()[0].instructions()[0]);
+    let code = Builder::before(init.block().successors()[0].instructions()[0]);
     let (mut blocks, mut total) = (Vec::new(), 0);
     for variable in &variables {
         let mut bytes = bytes_of(module, &code, *variable);
@@ -45,13 +44,12 @@ pub fn share(module: &Module, kernel: Value, lists: &[Value]) -> bool {
         .take_while(|&it| it != init)
     {
         if early.opcode() != Some(LLVMAlloca) {
-            llvm!(core::LLVMInstructionRemoveFromParent(early.0));
-            code.insert(early);
+            code.take(early);
         }
     }
     for end in calls_in(kernel, "__kmpc_target_deinit") {
         for &(block, bytes) in blocks.iter().rev() {
-            free(module, &Code::before(end), block, bytes);
+            free(module, &Builder::before(end), block, bytes);
         }
     }
     for (variable, (block, _)) in variables.into_iter().zip(blocks) {
@@ -61,7 +59,7 @@ pub fn share(module: &Module, kernel: Value, lists: &[Value]) -> bool {
 }
 
 /// The constant plus a zero that the optimiser cannot know.
-fn conceal(module: &Module, code: &Code, constant: Value) -> Value {
+fn conceal(module: &Module, code: &Builder, constant: Value) -> Value {
     let [team, teams] = place_in_grid(module, code);
     code.binary(LLVMAdd, constant, code.binary(LLVMUDiv, team, teams))
 }

@@ -8,9 +8,8 @@
 mod flatten;
 mod locals;
 
-use devicertl_llvm::{Module, Value};
+use devicertl_llvm::{Attribute, Builder, Linkage, Module, Place, Type, Value, Visibility};
 
-use crate::code::{Code, add_function};
 use crate::count_edits;
 use crate::environment::{Environment, GENERIC, GENERIC_MADE_SPMD, Setting};
 use crate::reach::{calls_in, kernels};
@@ -50,7 +49,7 @@ fn closed_regions(function: Value) -> Vec<Value> {
 }
 
 /// The team's number and the number of teams, in 64 bits.
-fn place_in_grid(module: &Module, code: &Code) -> [Value; 2] {
+fn place_in_grid(module: &Module, code: &Builder) -> [Value; 2] {
     let [int, wide] = [32, 64].map(|bits| module.context().int(bits));
     ["omp_get_team_num", "omp_get_num_teams"]
         .map(|name| code.resize(code.call_named(module, name, int, &[]), wide))
@@ -62,7 +61,7 @@ fn wrapper(module: &Module, region: Value) -> Value {
     let (int, pointer) = (context.int(32), context.pointer(0));
     let name = format!("{}.wrapper", body.name());
     let wrapper = add_function(module, &name, &[context.int(16), int], body);
-    let code = Code::at_end(wrapper.append_block(""));
+    let code = Builder::at_end(wrapper.append_block(""));
     let [thread, list] = [int, pointer].map(|of| code.cast(code.alloca(of), pointer));
     code.store(wrapper.parameters()[1], thread);
     code.call_named(
@@ -79,4 +78,20 @@ fn wrapper(module: &Module, region: Value) -> Value {
     code.call(body, &arguments);
     code.finish();
     wrapper
+}
+
+/// A new, empty, internal function that returns nothing, for the same processor as `model`.
+fn add_function(module: &Module, name: &str, parameters: &[Type], model: Value) -> Value {
+    let function = module.declare(name, module.context().void().function(parameters));
+    function.set_linkage(
+        Linkage::LLVMInternalLinkage,
+        Visibility::LLVMDefaultVisibility,
+    );
+    for key in ["target-cpu", "target-features"] {
+        if let Some(value) = model.text_attribute(key) {
+            function.add_attribute(Place::Function, Attribute::Text(key, &value));
+        }
+    }
+    function.add_attribute(Place::Function, Attribute::Flag("convergent"));
+    function
 }

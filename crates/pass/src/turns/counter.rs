@@ -5,11 +5,10 @@
 //! so the word needs no first value, and what lanes add outside a turn does no harm.
 
 use devicertl_llvm::sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpAdd;
-use devicertl_llvm::{IntPredicate, Linkage, Module, Opcode, Value, Visibility};
+use devicertl_llvm::{Builder, IntPredicate, Linkage, Module, Opcode, Value, Visibility};
 
 use super::calls::{Calls, TEST, lock_routine};
 use super::intrinsic;
-use crate::code::Code;
 
 const LDS: u32 = 3;
 const CONSTANT: u32 = 4;
@@ -39,7 +38,7 @@ impl<'a> Counter<'a> {
             let Some(change) = call.callee().and_then(lock_routine) else {
                 continue;
             };
-            let code = Code::after(call);
+            let code = Builder::after(call);
             let amount = if change == TEST {
                 let taken = code.compare(call, IntPredicate::LLVMIntNE, call.type_of().zero());
                 code.resize(taken, int)
@@ -51,12 +50,12 @@ impl<'a> Counter<'a> {
         counter
     }
 
-    pub fn read(&self, code: &Code) -> Value {
+    pub fn read(&self, code: &Builder) -> Value {
         self.add(code, self.module.context().int(32).zero())
     }
 
     /// Atomic, so that the optimiser knows that other lanes write it. It orders nothing.
-    fn add(&self, code: &Code, amount: Value) -> Value {
+    fn add(&self, code: &Builder, amount: Value) -> Value {
         let int = amount.type_of();
         let index = code.binary(Opcode::LLVMLShr, self.thread(code), int.constant(LANE_BITS));
         code.atomic(
@@ -68,7 +67,7 @@ impl<'a> Counter<'a> {
     }
 
     /// The thread's place in its team, in the order in which threads fill wavefronts.
-    fn thread(&self, code: &Code) -> Value {
+    fn thread(&self, code: &Builder) -> Value {
         let context = self.module.context();
         let (short, int) = (context.int(16), context.int(32));
         let read = |name: &str, of| intrinsic(self.module, code, name, of, &[]);

@@ -13,9 +13,9 @@ mod region;
 mod rewrite;
 mod stops;
 
-use devicertl_llvm::{Module, Opcode, Type, Value};
+use devicertl_llvm::{Builder, Module, Opcode, Type, Value};
 
-use crate::code::Code;
+use crate::is_amd;
 use calls::Calls;
 use counter::Counter;
 use region::Plan;
@@ -45,12 +45,14 @@ pub fn take_turns(module: &Module) -> bool {
     true
 }
 
-fn is_amd(module: &Module) -> bool {
-    module.triple().starts_with("amdgcn")
-}
-
 /// A call of the intrinsic `llvm.NAME`.
-fn intrinsic(module: &Module, code: &Code, name: &str, result: Type, arguments: &[Value]) -> Value {
+fn intrinsic(
+    module: &Module,
+    code: &Builder,
+    name: &str,
+    result: Type,
+    arguments: &[Value],
+) -> Value {
     code.call_named(module, &format!("llvm.{name}"), result, arguments)
 }
 

@@ -14,12 +14,11 @@
 
 use std::collections::HashMap;
 
-use devicertl_llvm::{Block, IntPredicate, Module, Opcode, Value, llvm};
+use devicertl_llvm::{Block, Builder, IntPredicate, Module, Opcode, Value, llvm};
 
 use super::counter::Counter;
 use super::intrinsic;
 use super::region::{Edge, Plan, Region, exits};
-use crate::code::Code;
 
 pub fn apply(module: &Module, plan: &Plan, counter: Option<&Counter>) {
     let mut blocks = plan.function.blocks();
@@ -60,17 +59,17 @@ impl Turns {
         let [entry, next, begin, meet, dispatch] =
             ["turns", "turns.next", "turn", "turns.meet", "turns.over"]
                 .map(|name| function.append_block(name));
-        let waiting = Code::variable(start.terminator(), mask, c"turns.waiting");
-        let chosen_exit = Code::variable(start.terminator(), int, c"turns.exit");
-        let call = |code: &Code, name, of, with: &[_]| intrinsic(module, code, name, of, with);
+        let waiting = Builder::variable(start.terminator(), mask, c"turns.waiting");
+        let chosen_exit = Builder::variable(start.terminator(), int, c"turns.exit");
+        let call = |code: &Builder, name, of, with: &[_]| intrinsic(module, code, name, of, with);
         let (yes, all) = (context.int(1).constant(1), int.constant(u32::MAX.into()));
 
-        let code = Code::at_end(entry);
+        let code = Builder::at_end(entry);
         code.store(call(&code, "amdgcn.ballot.i64", mask, &[yes]), waiting);
         code.store(int.zero(), chosen_exit);
         code.jump(next);
 
-        let code = Code::at_end(next);
+        let code = Builder::at_end(next);
         let low = call(&code, "amdgcn.mbcnt.lo", int, &[all, int.zero()]);
         let lane = call(&code, "amdgcn.mbcnt.hi", int, &[all, low]);
         let lowest = call(&code, "cttz.i64", mask, &[code.load(mask, waiting), yes]);
@@ -78,7 +77,7 @@ impl Turns {
         code.branch(is_mine, begin, meet);
 
         // LLVM may not copy a convergent call, so it cannot move the turn out of the loop.
-        let code = Code::at_end(meet);
+        let code = Builder::at_end(meet);
         call(&code, "amdgcn.wave.barrier", context.void(), &[]);
         let lanes = code.load(mask, waiting);
         let less = code.binary(Opcode::LLVMSub, lanes, mask.constant(1));
@@ -87,7 +86,7 @@ impl Turns {
         let is_over = code.compare(rest, IntPredicate::LLVMIntEQ, mask.zero());
         code.branch(is_over, dispatch, next);
 
-        let (code, exits) = (Code::at_end(dispatch), exits(region));
+        let (code, exits) = (Builder::at_end(dispatch), exits(region));
         code.switch(code.load(int, chosen_exit), &exits);
         Self {
             entry,
@@ -104,7 +103,7 @@ impl Turns {
         let copies: HashMap<_, _> = (region.iter())
             .map(|&(block, _)| (block, copy_of(block, HashMap::new())))
             .collect();
-        let code = Code::at_end(self.begin);
+        let code = Builder::at_end(self.begin);
         let depends = region.iter().any(|(_, out)| out.contains(&Edge::Depends));
         let counting = (counter.filter(|_| depends)).map(|counter| (counter, counter.read(&code)));
         code.jump(copies[&region[0].0]);
@@ -115,7 +114,7 @@ impl Turns {
                     (Edge::Ends, _) => self.end_for(next),
                     (Edge::Depends, Some((counter, at_first))) => {
                         let check = function.append_block("turn.check");
-                        let code = Code::at_end(check);
+                        let code = Builder::at_end(check);
                         let held = code.binary(Opcode::LLVMSub, counter.read(&code), at_first);
                         let holds =
                             code.compare(held, IntPredicate::LLVMIntSGT, held.type_of().zero());
@@ -137,7 +136,7 @@ impl Turns {
             .take_while(|&&other| other != exit)
             .count();
         let end = self.entry.function().append_block("turn.end");
-        let code = Code::at_end(end);
+        let code = Builder::at_end(end);
         let int = self.chosen_exit.context().int(32);
         code.store(int.constant(index as u64), self.chosen_exit);
         code.jump(self.meet);
@@ -148,7 +147,7 @@ impl Turns {
 /// A new block like `block`. An instruction that has one of the `replacements` is not copied.
 pub fn copy_of(block: Block, mut replacements: HashMap<Value, Value>) -> Block {
     let copy = block.function().append_block("copy");
-    let code = Code::at_end(copy);
+    let code = Builder::at_end(copy);
     for original in block.instructions() {
         if replacements.contains_key(&original) {
             continue;

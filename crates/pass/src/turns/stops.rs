@@ -6,11 +6,10 @@
 
 use std::collections::HashMap;
 
-use devicertl_llvm::{Block, Module, Opcode, Value, llvm};
+use devicertl_llvm::{Block, Builder, Module, Opcode, Value, llvm};
 
 use super::rewrite::copy_of;
 use super::{is, is_amd};
-use crate::code::Code;
 
 /// Needs code that no pass will simplify again. It serves clang's own turns at `critical` too.
 pub fn stop_in_place(module: &Module) -> bool {
@@ -45,7 +44,7 @@ fn rejoin(block: Block) -> bool {
         let entering = phis(end).map(|phi| (phi, incoming(phi, block)));
         let copy = copy_of(end, entering.collect::<HashMap<_, _>>());
         copy.terminator().erase();
-        Code::at_end(copy).jump(onward);
+        Builder::at_end(copy).jump(onward);
         for phi in phis(onward) {
             phi.add_incoming(incoming(phi, block), copy);
         }
@@ -83,7 +82,7 @@ fn forget_incoming(phi: Value, from: Block) {
     let rest: Vec<_> = sources(phi).filter(|&(_, block)| block != from).collect();
     let replacement = match rest.is_empty() {
         true => phi.type_of().undef(),
-        false => Code::before(phi).phi(phi.type_of()),
+        false => Builder::before(phi).phi(phi.type_of()),
     };
     for (value, block) in rest {
         replacement.add_incoming(value, block);

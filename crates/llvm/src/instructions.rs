@@ -1,45 +1,15 @@
-//! Writing integer arithmetic and branches. Operations on constants fold.
+//! Writing instructions. Operations on constants fold.
 
 use std::ffi::CStr;
 
-use devicertl_llvm::{
-    Attribute, Block, Builder, IntPredicate, Linkage, Module, Opcode, Ordering, Place, Type, Value,
-    Visibility, llvm, sys,
-};
+use crate::{Block, Builder, IntPredicate, Module, Opcode, Ordering, Type, Value, llvm};
 
 const UNNAMED: &CStr = c"";
 
-/// A new, empty, internal function that returns nothing, for the same processor as `model`.
-pub fn add_function(module: &Module, name: &str, parameters: &[Type], model: Value) -> Value {
-    let function = module.declare(name, module.context().void().function(parameters));
-    function.set_linkage(
-        Linkage::LLVMInternalLinkage,
-        Visibility::LLVMDefaultVisibility,
-    );
-    for key in ["target-cpu", "target-features"] {
-        if let Some(value) = model.text_attribute(key) {
-            function.add_attribute(Place::Function, Attribute::Text(key, &value));
-        }
-    }
-    function.add_attribute(Place::Function, Attribute::Flag("convergent"));
-    function
-}
-
-/// A position in a function.
-pub struct Code(Builder);
-
-impl Code {
-    pub fn before(instruction: Value) -> Self {
-        Self(Builder::before(instruction))
-    }
-
+impl Builder {
     /// `instruction` is not the last of its block.
     pub fn after(instruction: Value) -> Self {
         Self::before(instruction.next())
-    }
-
-    pub fn at_end(block: Block) -> Self {
-        Self(Builder::at_end(block))
     }
 
     /// A new local variable of the function that holds `instruction`.
@@ -50,50 +20,54 @@ impl Code {
         variable
     }
 
+    /// A new local variable, here.
     pub fn alloca(&self, of: Type) -> Value {
         let name = UNNAMED.as_ptr();
-        Value(llvm!(core::LLVMBuildAlloca(self.0.0, of.0, name)))
+        Value(llvm!(core::LLVMBuildAlloca(self.0, of.0, name)))
     }
 
     /// Casts an address to another address space, if it is not in it.
     pub fn cast(&self, address: Value, to: Type) -> Value {
         let name = UNNAMED.as_ptr();
         Value(llvm!(core::LLVMBuildPointerCast(
-            self.0.0, address.0, to.0, name
+            self.0, address.0, to.0, name
         )))
     }
 
+    /// Reads memory.
     pub fn load(&self, of: Type, address: Value) -> Value {
         let name = UNNAMED.as_ptr();
-        Value(llvm!(core::LLVMBuildLoad2(self.0.0, of.0, address.0, name)))
+        Value(llvm!(core::LLVMBuildLoad2(self.0, of.0, address.0, name)))
     }
 
+    /// Writes memory.
     pub fn store(&self, value: Value, address: Value) {
-        llvm!(core::LLVMBuildStore(self.0.0, value.0, address.0));
+        llvm!(core::LLVMBuildStore(self.0, value.0, address.0));
     }
 
     /// A `memcpy` that assumes no alignment.
     pub fn copy(&self, to: Value, from: Value, bytes: Value) {
-        llvm!(core::LLVMBuildMemCpy(self.0.0, to.0, 1, from.0, 1, bytes.0));
+        llvm!(core::LLVMBuildMemCpy(self.0, to.0, 1, from.0, 1, bytes.0));
     }
 
+    /// An operation on two numbers.
     pub fn binary(&self, operation: Opcode, a: Value, b: Value) -> Value {
         let name = UNNAMED.as_ptr();
         Value(llvm!(core::LLVMBuildBinOp(
-            self.0.0, operation, a.0, b.0, name
+            self.0, operation, a.0, b.0, name
         )))
     }
 
+    /// Compares integers.
     pub fn compare(&self, a: Value, relation: IntPredicate, b: Value) -> Value {
         let name = UNNAMED.as_ptr();
-        Value(llvm!(core::LLVMBuildICmp(
-            self.0.0, relation, a.0, b.0, name
-        )))
+        Value(llvm!(core::LLVMBuildICmp(self.0, relation, a.0, b.0, name)))
     }
 
+    /// Chooses without a branch.
     pub fn select(&self, condition: Value, then: Value, otherwise: Value) -> Value {
         Value(llvm!(core::LLVMBuildSelect(
-            self.0.0,
+            self.0,
             condition.0,
             then.0,
             otherwise.0,
@@ -106,6 +80,7 @@ impl Code {
         self.select(self.compare(a, IntPredicate::LLVMIntULT, b), a, b)
     }
 
+    /// The unsigned minimum with a constant.
     pub fn at_most(&self, value: Value, limit: u64) -> Value {
         self.lesser(value, value.type_of().constant(limit))
     }
@@ -114,23 +89,19 @@ impl Code {
     pub fn resize(&self, value: Value, to: Type) -> Value {
         let name = UNNAMED.as_ptr();
         Value(llvm!(core::LLVMBuildIntCast2(
-            self.0.0, value.0, to.0, 0, name
+            self.0, value.0, to.0, 0, name
         )))
     }
 
-    /// `aggregate` with another first element.
-    pub fn with_first(&self, aggregate: Value, first: Value) -> Value {
+    /// `aggregate` with another element at `index`.
+    pub fn with_field(&self, aggregate: Value, index: u32, field: Value) -> Value {
         Value(llvm!(core::LLVMBuildInsertValue(
-            self.0.0,
+            self.0,
             aggregate.0,
-            first.0,
-            0,
+            field.0,
+            index,
             UNNAMED.as_ptr()
         )))
-    }
-
-    pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
-        self.0.call(function, arguments)
     }
 
     /// Calls the function of this name, which is declared if need be.
@@ -152,7 +123,7 @@ impl Code {
     pub fn same_element(&self, model: Value, start: Value) -> Value {
         let indices = &mut model.operands()[1..];
         Value(llvm!(core::LLVMBuildGEP2(
-            self.0.0,
+            self.0,
             llvm!(core::LLVMGetGEPSourceElementType(model.0)),
             start.0,
             indices.as_mut_ptr().cast(),
@@ -165,7 +136,7 @@ impl Code {
     pub fn element(&self, of: Type, start: Value, mut index: Value) -> Value {
         let name = UNNAMED.as_ptr();
         Value(llvm!(core::LLVMBuildGEP2(
-            self.0.0,
+            self.0,
             of.0,
             start.0,
             &mut index.0,
@@ -177,13 +148,13 @@ impl Code {
     /// A relaxed update among the threads of `scope`, which gives the old value.
     pub fn atomic(
         &self,
-        operation: sys::LLVMAtomicRMWBinOp,
+        operation: llvm_sys::LLVMAtomicRMWBinOp,
         address: Value,
         amount: Value,
         scope: &str,
     ) -> Value {
         Value(llvm!(core::LLVMBuildAtomicRMWSyncScope(
-            self.0.0,
+            self.0,
             operation,
             address.0,
             amount.0,
@@ -192,27 +163,36 @@ impl Code {
         )))
     }
 
-    /// Places an instruction that is in no block.
-    pub fn insert(&self, instruction: Value) {
-        llvm!(core::LLVMInsertIntoBuilder(self.0.0, instruction.0));
+    /// Moves an instruction here from its block.
+    pub fn take(&self, instruction: Value) {
+        llvm!(core::LLVMInstructionRemoveFromParent(instruction.0));
+        self.insert(instruction);
     }
 
+    /// Places an instruction that is in no block.
+    pub fn insert(&self, instruction: Value) {
+        llvm!(core::LLVMInsertIntoBuilder(self.0, instruction.0));
+    }
+
+    /// A phi with no incoming values yet.
     pub fn phi(&self, of: Type) -> Value {
-        Value(llvm!(core::LLVMBuildPhi(self.0.0, of.0, UNNAMED.as_ptr())))
+        Value(llvm!(core::LLVMBuildPhi(self.0, of.0, UNNAMED.as_ptr())))
     }
 
     /// Returns nothing.
     pub fn finish(&self) {
-        llvm!(core::LLVMBuildRetVoid(self.0.0));
+        llvm!(core::LLVMBuildRetVoid(self.0));
     }
 
+    /// Ends the block with a jump.
     pub fn jump(&self, to: Block) {
-        llvm!(core::LLVMBuildBr(self.0.0, to.0));
+        llvm!(core::LLVMBuildBr(self.0, to.0));
     }
 
+    /// Ends the block with a choice of two.
     pub fn branch(&self, condition: Value, then: Block, otherwise: Block) {
         llvm!(core::LLVMBuildCondBr(
-            self.0.0,
+            self.0,
             condition.0,
             then.0,
             otherwise.0
@@ -222,11 +202,11 @@ impl Code {
     /// Jumps to the block of that `index`.
     pub fn switch(&self, index: Value, blocks: &[Block]) {
         let Some((first, others)) = blocks.split_first() else {
-            llvm!(core::LLVMBuildUnreachable(self.0.0));
+            llvm!(core::LLVMBuildUnreachable(self.0));
             return;
         };
         let switch = llvm!(core::LLVMBuildSwitch(
-            self.0.0,
+            self.0,
             index.0,
             first.0,
             others.len() as u32
