@@ -19,11 +19,11 @@ const PLUGINS: [(&str, &str); 2] = [
 const SOURCES: [&str; 7] = [
     "devicertl",
     "targets",
-    "crates/llvm/src",
-    "crates/pass",
-    "crates/virtual/src",
-    "crates/virtual-abi/src",
-    "crates/virtual-driver/src",
+    "compiler/llvm/src",
+    "compiler/pass",
+    "virtual-gpu/simulator/src",
+    "virtual-gpu/abi/src",
+    "virtual-gpu/driver/src",
 ];
 
 /// Relative paths and contents.

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, Mutex, OnceLock};
 use std::{fmt, ptr};
 
-use devicertl_virtual::Model;
+use devicertl_simulator::Model;
 
 use crate::backend::{self, Backend, Found};
 use crate::info::tidy_uid;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use devicertl_image::Image;
 use devicertl_kernel::abi::STACK_PROPERTY;
-use devicertl_virtual::Model;
+use devicertl_simulator::Model;
 
 use super::drivers::{self, Cuda};
 use super::liboffload::constants::*;

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::ptr::{self, NonNull};
 
 use devicertl_image::Image;
-use devicertl_virtual::{self as simulator, Model, Settings};
+use devicertl_simulator::{self as simulator, Model, Settings};
 
 use super::{Backend, Found, Loaded, Outcome, Place};
 use crate::{DeviceInfo, Error, Result, Shape};

@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::slice::from_raw_parts;
 use std::sync::{Mutex, PoisonError};
 
-use devicertl_virtual::{Image, Kernel, Shape};
+use devicertl_simulator::{Image, Kernel, Shape};
 use object::LittleEndian;
 use object::elf::FileHeader64;
 
@@ -110,7 +110,7 @@ api! {
     fn cuOccupancyMaxPotentialBlockSize(
         teams: *mut u32, threads: *mut u32, _: &Kernel, _: *const c_void, _: usize, _: c_int,
     ) {
-        (*teams, *threads) = (devicertl_virtual::Model::MULTIPROCESSORS, Shape::MAX_THREADS);
+        (*teams, *threads) = (devicertl_simulator::Model::MULTIPROCESSORS, Shape::MAX_THREADS);
     }
 
     fn cuLaunchKernel(

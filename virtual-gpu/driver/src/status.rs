@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_int};
 use std::fmt::Display;
 
-use devicertl_virtual::Error;
+use devicertl_simulator::Error;
 
 use crate::api;
 

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
-use devicertl_virtual::{MAX_DYNAMIC_SHARED_BYTES, Model, Shape};
+use devicertl_simulator::{MAX_DYNAMIC_SHARED_BYTES, Model, Shape};
 
 use crate::api;
 use crate::program::{self, device};

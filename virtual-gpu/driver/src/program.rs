@@ -6,7 +6,7 @@
 use std::ffi::c_void;
 use std::sync::OnceLock;
 
-use devicertl_virtual::{Device, Model, Settings};
+use devicertl_simulator::{Device, Model, Settings};
 
 use crate::status::{Status, stop};
 

@@ -1,0 +1,163 @@
+//! The runtime's entry points that code which edits IR must know, and their arguments' positions.
+//!
+//! A name that ends in `_` is completed by the loop variable's type: one of [`LOOP_TYPES`].
+
+/// The suffixes for a loop variable of 4 or 8 bytes, signed or unsigned.
+pub const LOOP_TYPES: [&str; 4] = ["4", "4u", "8", "8u"];
+
+/// Starts the name of every entry point that is not a routine of the OpenMP API.
+pub const PREFIX: &str = "__kmpc_";
+
+/// The first call of a kernel. It returns [`RUN_BODY`] on the threads that run the user's code.
+pub const TARGET_INIT: &str = "__kmpc_target_init";
+/// See [`TARGET_INIT`].
+pub const RUN_BODY: i32 = -1;
+/// The last call of a kernel.
+pub const TARGET_DEINIT: &str = "__kmpc_target_deinit";
+
+/// Gives memory that other threads can reach, for a globalized variable.
+pub const ALLOC_SHARED: &str = "__kmpc_alloc_shared";
+/// Frees what [`ALLOC_SHARED`] gave.
+pub const FREE_SHARED: &str = "__kmpc_free_shared";
+/// Gives a generic kernel's worker the variables that its region shares.
+pub const GET_SHARED_VARIABLES: &str = "__kmpc_get_shared_variables";
+
+/// The thread's number among all that its team was launched with.
+pub const HARDWARE_THREAD: &str = "__kmpc_get_hardware_thread_id_in_block";
+/// The threads that each team was launched with.
+pub const HARDWARE_THREADS: &str = "__kmpc_get_hardware_num_threads_in_block";
+/// A barrier that every thread of the team reaches at the same instruction.
+pub const ALIGNED_BARRIER: &str = "__kmpc_barrier_simple_spmd";
+/// Opens a `master` region.
+pub const MASTER: &str = "__kmpc_master";
+
+/// Opens a parallel region on a device.
+pub mod parallel {
+    /// Its name.
+    pub const NAME: &str = "__kmpc_parallel_60";
+    /// The `if` clause's value.
+    pub const CONDITION: u32 = 2;
+    /// The `num_threads` clause's value, or -1.
+    pub const NUM_THREADS: u32 = 3;
+    /// The outlined region.
+    pub const BODY: u32 = 5;
+    /// What a generic kernel's workers call, or null.
+    pub const WRAPPER: u32 = 6;
+    /// The array of the body's arguments.
+    pub const SHARED_VARIABLES: u32 = 7;
+    /// That array's length.
+    pub const COUNT: u32 = 8;
+}
+
+/// Narrows clang's loop to the iterations of one thread or team.
+pub mod static_init {
+    /// The name for a worksharing loop. On the host, it serves `distribute` too.
+    pub const FOR: &str = "__kmpc_for_static_init_";
+    /// The name for `distribute` on a device.
+    pub const DISTRIBUTE: &str = "__kmpc_distribute_static_init_";
+    /// One of [`crate::schedule`].
+    pub const SCHEDULE: u32 = 2;
+    /// The address of a flag that says who runs the last iteration.
+    pub const IS_LAST: u32 = 3;
+    /// The address of the first iteration.
+    pub const LOWER: u32 = 4;
+    /// The address of the last iteration.
+    pub const UPPER: u32 = 5;
+    /// The address of the distance from one chunk to the next.
+    pub const STRIDE: u32 = 6;
+    /// The size of a chunk.
+    pub const CHUNK: u32 = 8;
+}
+
+/// Runs flang's loop, whose body is a function.
+pub mod static_loop {
+    /// The name for a worksharing loop.
+    pub const FOR: &str = "__kmpc_for_static_loop_";
+    /// The name for `distribute`.
+    pub const DISTRIBUTE: &str = "__kmpc_distribute_static_loop_";
+    /// The name for `distribute parallel do`.
+    pub const DISTRIBUTE_FOR: &str = "__kmpc_distribute_for_static_loop_";
+    /// The function that takes an iteration's number and [`VARIABLES`].
+    pub const BODY: u32 = 1;
+    /// The structure of what the body uses.
+    pub const VARIABLES: u32 = 2;
+    /// The number of iterations.
+    pub const ITERATIONS: u32 = 3;
+    /// The size of a chunk of [`DISTRIBUTE`], or 0.
+    pub const DISTRIBUTE_CHUNK: u32 = 4;
+}
+
+/// Reduces over the threads of a parallel region.
+pub mod parallel_reduce {
+    /// Its name.
+    pub const NAME: &str = "__kmpc_nvptx_parallel_reduce_nowait_v2";
+    /// The array of the variables' addresses.
+    pub const LIST: u32 = 2;
+}
+
+/// Reduces over teams.
+pub mod teams_reduce {
+    /// Its name.
+    pub const NAME: &str = "__kmpc_nvptx_teams_reduce_nowait_v2";
+    /// The records in the launch's buffer.
+    pub const RECORDS: u32 = 2;
+    /// The array of the variables' addresses.
+    pub const LIST: u32 = 4;
+}
+
+/// How the names of the functions start that the compiler writes for a reduction.
+pub mod reduction_callbacks {
+    /// Moves the variables between lanes, and combines them.
+    pub const SHUFFLE: &str = "_omp_reduction_shuffle";
+    /// Copies the variables to a team's record.
+    pub const TO_RECORD: &str = "_omp_reduction_list_to_global_copy";
+    /// Copies a team's record to the variables.
+    pub const FROM_RECORD: &str = "_omp_reduction_global_to_list_copy";
+    /// The entry point with which [`SHUFFLE`] moves four bytes or fewer.
+    pub const SHUFFLE_INT32: &str = "__kmpc_shuffle_int32";
+}
+
+/// libomp's entry points, which the host's version of a region calls.
+pub mod host {
+    /// Opens a `teams` region.
+    pub const FORK_TEAMS: &str = "__kmpc_fork_teams";
+    /// Opens a parallel region.
+    pub const FORK_CALL: &str = "__kmpc_fork_call";
+    /// The outlined region, in a call of either.
+    pub const FORK_BODY: u32 = 2;
+    /// Starts the names of those that reduce.
+    pub const REDUCE: &str = "__kmpc_reduce";
+    /// Starts the names of those that pass on a `num_threads` or `num_teams` clause.
+    pub const PUSH_NUM: &str = "__kmpc_push_num_";
+    /// Passes on a `num_threads` clause.
+    pub const PUSH_NUM_THREADS: &str = "__kmpc_push_num_threads";
+}
+
+/// Launches a kernel, on the host.
+pub mod target_kernel {
+    /// Its name.
+    pub const NAME: &str = "__tgt_target_kernel";
+    /// The number of teams, or 0.
+    pub const TEAMS: u32 = 2;
+    /// The number of threads, or 0.
+    pub const THREADS: u32 = 3;
+    /// The variable whose address stands for the region.
+    pub const REGION_ID: u32 = 4;
+    /// The structure that LLVM calls `KernelArgsTy`.
+    pub const ARGUMENTS: u32 = 5;
+
+    /// The positions of the fields of [`ARGUMENTS`].
+    pub mod field {
+        /// The structure's version, which is [`super::VERSION`].
+        pub const VERSION: u32 = 0;
+        /// The iterations of the region's loop, or 0.
+        pub const TRIP_COUNT: u32 = 8;
+        /// The teams along each axis.
+        pub const TEAMS: u32 = 10;
+        /// The threads along each axis.
+        pub const THREADS: u32 = 11;
+    }
+
+    /// The version of [`ARGUMENTS`] that the compilers write.
+    pub const VERSION: u32 = 3;
+}

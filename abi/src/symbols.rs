@@ -1,0 +1,31 @@
+//! The names of the variables and sections that LLVM looks for.
+
+/// The [`DeviceEnvironment`](crate::environment::DeviceEnvironment), which the host plugin writes.
+pub const DEVICE_ENVIRONMENT: &str = crate::symbol!(device_environment);
+/// The variable whose presence makes libomptarget serve an image's requests to the host.
+pub const RPC_CLIENT: &str = crate::symbol!(rpc_client);
+/// The section of a host object that holds its device code.
+pub const OFFLOADING_SECTION: &str = ".llvm.offloading";
+
+/// The constants that clang defines from `-fopenmp-target-debug` and `-fopenmp-assume-*`.
+pub const COMPILER_SETTINGS: [&str; 5] = [
+    crate::symbol!(debug_kind),
+    "__omp_rtl_assume_no_thread_state",
+    "__omp_rtl_assume_no_nested_parallelism",
+    "__omp_rtl_assume_threads_oversubscription",
+    "__omp_rtl_assume_teams_oversubscription",
+];
+
+/// A symbol's name as a literal, for `#[link_name]` and `#[export_name]`.
+#[macro_export]
+macro_rules! symbol {
+    (device_environment) => {
+        "__omp_rtl_device_environment"
+    };
+    (debug_kind) => {
+        "__omp_rtl_debug_kind"
+    };
+    (rpc_client) => {
+        "__llvm_rpc_client"
+    };
+}
