@@ -15,15 +15,19 @@ const PLUGINS: [(&str, &str); 2] = [
     ("devicertl-virtual-driver", "virtual/libcuda.so"),
 ];
 
-/// The folders that the embedded files are made from.
-const SOURCES: [&str; 7] = [
+/// What the embedded files are made from. Each crate is named whole, so that its manifest counts.
+const SOURCES: &[&str] = &[
+    "Cargo.lock",
+    "Cargo.toml",
+    "abi",
     "devicertl",
     "targets",
-    "compiler/llvm/src",
+    "compiler/llvm",
     "compiler/pass",
-    "virtual-gpu/simulator/src",
-    "virtual-gpu/abi/src",
-    "virtual-gpu/driver/src",
+    "compiler/toolchain",
+    "virtual-gpu/simulator",
+    "virtual-gpu/abi",
+    "virtual-gpu/driver",
 ];
 
 /// Relative paths and contents.
