@@ -1,85 +1,17 @@
 //! The `devicertl` command.
 
 mod build;
+mod commands;
 mod compiler;
-mod devices;
-mod doctor;
-mod flags;
-mod inspect;
-mod install;
 mod libraries;
 mod options;
 mod progress;
-mod run;
-mod rust_library;
-mod setup;
 mod store;
-mod virtual_gpu;
 
-use std::ffi::OsString;
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
-
-use compiler::{Language, virtual_link};
-
-const EXAMPLES: &str = "\
-Examples:
-  devicertl run app.c                               build and run, on a GPU or the virtual GPU
-  devicertl cc --arch sm_90,gfx90a -O2 app.c        one program for NVIDIA and AMD
-  make CC='devicertl cc --arch sm_90'               an existing project
-  clang-22 $(devicertl flags --arch sm_90) app.c    an unmodified clang
-  devicertl doctor                                  what is missing, and the fix";
-
-/// Build and run OpenMP offload programs on a GPU device runtime written in Rust.
-#[derive(Parser)]
-#[command(name = "devicertl", version, after_help = EXAMPLES)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Build a program and run it: on a GPU if there is one, else on the virtual GPU
-    Run(run::Run),
-    /// Compile and link C: clang with OpenMP offloading and this runtime
-    Cc(CompilerArgs),
-    /// Compile and link C++: clang++ with OpenMP offloading and this runtime
-    #[command(name = "c++")]
-    Cxx(CompilerArgs),
-    /// Compile and link Fortran: flang with OpenMP offloading and this runtime
-    Fc(CompilerArgs),
-    /// Compile a Rust crate to a library that target regions can call
-    Rust(rust_library::RustLibrary),
-    /// List the GPUs here, and the virtual ones
-    Devices(devices::Devices),
-    /// Show a program's GPU images, kernels and runtime, and whether it can run here
-    Inspect(inspect::Inspect),
-    /// Print the flags that make an unmodified clang use this runtime
-    Flags(flags::Flags),
-    /// Write the runtime's libraries to a folder, with packages for CMake and pkg-config
-    Install(install::Install),
-    /// Check the compiler, the tools and the driver, and say how to fix what is missing
-    #[command(after_help = doctor::DETAILS)]
-    Doctor,
-    /// Install what doctor finds missing, on Debian or Ubuntu (uses apt, and sudo if need be)
-    #[command(after_help = setup::DETAILS)]
-    Setup,
-    /// Print a script that completes devicertl's arguments in a shell
-    #[command(after_help = "Example:\n  source <(devicertl completions bash)")]
-    Completions { shell: clap_complete::Shell },
-}
-
-/// A compiler's command line is not clap's to parse: see [`compiler::CommandLine`].
-#[derive(Args)]
-#[command(disable_help_flag = true)]
-struct CompilerArgs {
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    args: Vec<OsString>,
-}
+use compiler::virtual_link;
 
 fn execute() -> anyhow::Result<ExitCode> {
     let mut args = std::env::args_os();
@@ -87,33 +19,7 @@ fn execute() -> anyhow::Result<ExitCode> {
     if started_as.ends_with(virtual_link::TOOL) {
         return virtual_link::execute(&started_as, args.collect());
     }
-    match Cli::parse().command {
-        Command::Run(run) => run.execute(),
-        Command::Cc(compiler) => compiler::execute(Language::C, compiler.args),
-        Command::Cxx(compiler) => compiler::execute(Language::Cxx, compiler.args),
-        Command::Fc(compiler) => compiler::execute(Language::Fortran, compiler.args),
-        Command::Rust(library) => library.execute(),
-        Command::Devices(devices) => devices.execute(),
-        Command::Inspect(inspect) => inspect.execute(),
-        Command::Flags(flags) => flags.execute(),
-        Command::Install(install) => install.execute(),
-        Command::Doctor => doctor::execute(),
-        Command::Setup => setup::execute(),
-        Command::Completions { shell } => {
-            std::io::stdout().write_all(&completions(shell))?;
-            Ok(ExitCode::SUCCESS)
-        }
-    }
-}
-
-fn completions(shell: clap_complete::Shell) -> Vec<u8> {
-    let mut command = Cli::command();
-    for compiler in ["cc", "c++", "fc"] {
-        command = command.mut_subcommand(compiler, options::BuildOptions::augment_args);
-    }
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command, "devicertl", &mut script);
-    script
+    commands::execute()
 }
 
 fn main() -> ExitCode {

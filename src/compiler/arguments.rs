@@ -1,4 +1,4 @@
-//! The arguments that devicertl adds to the compiler's.
+//! The arguments that devicertl adds for both clang and flang.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use devicertl_bitcode::{Target, heap_module};
 use devicertl_toolchain::{Arch, Vendor, newer_libomp};
 
-use super::{maths, virtual_link};
+use super::{vendor_libraries, virtual_link};
 use crate::build::{Build, joined};
 use crate::store;
 
@@ -15,51 +15,8 @@ use crate::store;
 /// among them at run time.
 const ALL_DEBUG_KINDS: &str = "-fopenmp-target-debug=7";
 
-const PTX_9: &str = "--cuda-feature=+ptx90";
-
-/// For clang and clang++.
-pub fn for_clang(build: &Build, links: bool) -> Result<Vec<OsString>> {
-    // Without LTO each file gets a private copy of the runtime.
-    let mut args = vec!["--start-no-unused-arguments".into(), "-foffload-lto".into()];
-    args.extend(for_any_compiler(build, links)?);
-    if build.vendors().any(|vendor| vendor == Vendor::Nvidia) {
-        args.push(joined("--cuda-path=", maths::cuda_folder(build)?));
-        // Unused, unless a user of `devicertl flags` switches LTO off.
-        args.push(joined(
-            "--libomptarget-nvptx-bc-path=",
-            build.archive_folder(Vendor::Nvidia)?,
-        ));
-    }
-    if build.needs_ptx_9() {
-        args.push(PTX_9.into());
-    }
-    for vendor in build.vendors().filter(|_| links) {
-        // clang searches its own folders before any -L, and they may hold another runtime. This is
-        // the one spelling that puts an archive ahead of clang's `-lompdevice`.
-        let (processor, _) = vendor.triple().split_once('-').unwrap_or_default();
-        args.push(format!("-Xarch_{processor}").into());
-        args.push(joined("--for-linker=", build.archive(vendor)?));
-    }
-    if build.virtual_gpu().is_some() {
-        // The virtual GPU's reports name source lines.
-        args.extend(
-            [
-                "-Xarch_device",
-                "-gline-tables-only",
-                "--cuda-noopt-device-debug",
-            ]
-            .map(Into::into),
-        );
-    }
-    match build.pass() {
-        // On the host too, where it chooses launch shapes.
-        Some(pass) => args.push(joined("-fpass-plugin=", pass)),
-        // The pass would repair these: LTO drops a tail call's stores to an escaped variable.
-        None => args.extend(["-Xarch_device", "-fno-optimize-sibling-calls"].map(Into::into)),
-    }
-    args.push("--end-no-unused-arguments".into());
-    Ok(args)
-}
+/// Selects PTX 9.0, which the newest NVIDIA GPUs need.
+pub const PTX_9: &str = "--cuda-feature=+ptx90";
 
 /// What clang and flang both understand.
 pub fn for_any_compiler(build: &Build, links: bool) -> Result<Vec<OsString>> {
@@ -74,7 +31,7 @@ pub fn for_any_compiler(build: &Build, links: bool) -> Result<Vec<OsString>> {
     if build.vendors().any(|vendor| vendor == Vendor::Amd) {
         args.push(joined(
             "--rocm-device-lib-path=",
-            maths::rocm_folder(build)?,
+            vendor_libraries::rocm_folder(build)?,
         ));
     }
     if links {
@@ -109,7 +66,7 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
     }
     for arch in &build.archs {
         if let Arch::Nvidia(name) = arch {
-            maths::cuda(build)?.check_knows(name)?;
+            vendor_libraries::cuda(build)?.check_knows(name)?;
         }
     }
     if let Some(gpu) = build.virtual_gpu() {

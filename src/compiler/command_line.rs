@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::{Args, FromArgMatches};
 
-use super::{Language, words};
+use super::language::Language;
+use super::words;
 use crate::build::Build;
 use crate::options::BuildOptions;
 

@@ -13,7 +13,8 @@ use anyhow::{Context, Result, bail};
 use devicertl_image::Image;
 use devicertl_toolchain::Vendor;
 
-use super::{CommandLine, Failed, job};
+use super::command_line::CommandLine;
+use super::job::{self, Failed};
 use crate::build::Build;
 
 const BYTES: u32 = 16384;

@@ -13,10 +13,11 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use devicertl_toolchain::VirtualGpu;
 
-use super::{Job, words};
+use super::job::Job;
+use super::{virtual_gpu, words};
 use crate::build::Build;
 use crate::options::BuildOptions;
-use crate::{store, virtual_gpu};
+use crate::store;
 
 /// The name under which the compiler starts this command.
 pub const TOOL: &str = "clang-linker-wrapper";

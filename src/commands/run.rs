@@ -11,9 +11,9 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use devicertl_host::Device;
 
+use super::devices::openmp_number;
 use crate::build::{Build, joined};
 use crate::compiler::{self, CommandLine, Language};
-use crate::devices::openmp_number;
 use crate::options::BuildOptions;
 
 const EXAMPLES: &str = "\

@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
-const SCRIPT: &str = include_str!("../scripts/setup");
+const SCRIPT: &str = include_str!("../../scripts/setup");
 
 pub const DETAILS: &str = "\
 clang, flang and LLVM's host runtime come from apt. NVIDIA's assembler, AMD's maths libraries and a

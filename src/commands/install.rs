@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Args;
 
+use super::flags;
 use crate::build::Build;
-use crate::flags;
 use crate::libraries::Libraries;
 use crate::options::BuildOptions;
 use crate::store::write_file;
@@ -19,20 +19,20 @@ Examples:
   PKG_CONFIG_PATH=~/devicertl/pkgconfig pkg-config --cflags --libs devicertl
   CC=clang-22 cmake -B build -DCMAKE_PREFIX_PATH=~/devicertl -DDEVICERTL_ARCH=sm_90";
 
-const PORTABLE_FLAGS: &str = include_str!("../packaging/devicertl.cfg");
+const PORTABLE_FLAGS: &str = include_str!("../../packaging/devicertl.cfg");
 
 const TEMPLATES: [(&str, &str); 3] = [
     (
         "pkgconfig/devicertl.pc",
-        include_str!("../packaging/devicertl.pc"),
+        include_str!("../../packaging/devicertl.pc"),
     ),
     (
         "cmake/devicertl-config.cmake",
-        include_str!("../packaging/devicertl-config.cmake"),
+        include_str!("../../packaging/devicertl-config.cmake"),
     ),
     (
         "cmake/devicertl-config-version.cmake",
-        include_str!("../packaging/devicertl-config-version.cmake"),
+        include_str!("../../packaging/devicertl-config-version.cmake"),
     ),
 ];
 

@@ -8,8 +8,8 @@ use devicertl_llvm::Context;
 use devicertl_retarget::{Model, retarget};
 use devicertl_toolchain::{Arch, VirtualGpu};
 
+use super::job::Job;
 use crate::build::{Build, joined};
-use crate::compiler::Job;
 
 /// Edits the `clang-linker-wrapper` job so that the program runs on the virtual GPU.
 pub fn adapt_link(gpu: VirtualGpu, build: &Build, link: &mut Job) -> Result<()> {

@@ -3,6 +3,9 @@
 //! flang has no such flag. For NVIDIA it assembles each file on its own, so the runtime would never
 //! be inlined. Its jobs are therefore edited to stop at bitcode, and run one by one.
 
+mod debug_info;
+mod maths;
+
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -12,9 +15,9 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use devicertl_toolchain::Vendor;
 
-use super::{
-    CommandLine, Job, arguments, fortran_debug_info, fortran_maths, job, maths, stack, virtual_link,
-};
+use super::command_line::CommandLine;
+use super::job::{self, Job};
+use super::{arguments, stack, vendor_libraries, virtual_link};
 use crate::build::{Build, joined};
 
 const DEBUG_INFO: &str = "-debug-info-kind=";
@@ -28,7 +31,10 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
         .args(&line.args);
     if build.has_real(Vendor::Nvidia) {
         // flang has no `--cuda-path`: it picks the PTX version of the toolkit on PATH.
-        let mut path = maths::cuda(build)?.root().join("bin").into_os_string();
+        let mut path = vendor_libraries::cuda(build)?
+            .root()
+            .join("bin")
+            .into_os_string();
         path.push(":");
         path.push(env::var_os("PATH").unwrap_or_default());
         flang.env("PATH", path);
@@ -141,12 +147,12 @@ fn adapt_link(job: &mut Job, build: &Build) -> Result<()> {
             .retain(|arg| !starts_with(arg, &format!("{TO_NVIDIA_LINK}-g")));
         let flag = format!("{TO_NVIDIA_LINK}--cuda-path=");
         job.args
-            .insert(0, joined(&flag, maths::cuda(build)?.root()));
+            .insert(0, joined(&flag, vendor_libraries::cuda(build)?.root()));
     }
     Ok(())
 }
 
-/// Mends the device bitcode that `job` has just written.
+/// Repairs the device bitcode that `job` has just written.
 fn finish_bitcode(job: &Job, build: &Build) -> Result<()> {
     let real_nvidia = is_for_nvidia(job) && build.virtual_gpu().is_none();
     let Some(file) = job.value_of("-o").filter(|file| Path::new(file).is_file()) else {
@@ -155,16 +161,19 @@ fn finish_bitcode(job: &Job, build: &Build) -> Result<()> {
     devicertl_llvm::load(&build.llvm.library())?;
     let mut module = devicertl_llvm::Context::create().parse(&fs::read(file)?)?;
     if has_debug_info(job) {
-        fortran_debug_info::drop_stray_locations(&module);
+        debug_info::drop_stray_locations(&module);
         if job.has(LINE_TABLES) {
-            fortran_debug_info::drop_variables(&module)?;
+            debug_info::drop_variables(&module)?;
         }
         if real_nvidia {
-            module = fortran_debug_info::keep_only_directives(&module)?;
+            module = debug_info::keep_only_directives(&module)?;
         }
     }
     let (vendor, libraries) = match is_for_nvidia(job) {
-        true if real_nvidia => (Vendor::Nvidia, vec![maths::cuda(build)?.libdevice()]),
+        true if real_nvidia => (
+            Vendor::Nvidia,
+            vec![vendor_libraries::cuda(build)?.libdevice()],
+        ),
         true => (Vendor::Nvidia, Vec::new()),
         false => (
             Vendor::Amd,
@@ -173,7 +182,7 @@ fn finish_bitcode(job: &Job, build: &Build) -> Result<()> {
                 .collect(),
         ),
     };
-    fortran_maths::link(&module, vendor, &libraries)?;
+    maths::link(&module, vendor, &libraries)?;
     if vendor == Vendor::Nvidia {
         rename_critical_locks(&module);
     }

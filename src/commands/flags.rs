@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::build::Build;
-use crate::compiler::{arguments, words};
+use crate::compiler::{clang, words};
 use crate::options::BuildOptions;
 
 const EXAMPLES: &str = "\
@@ -41,7 +41,7 @@ impl Flags {
 
 /// The flags on one line, for a shell, a response file or a configuration file.
 pub fn line(build: &Build) -> Result<Vec<u8>> {
-    let flags = arguments::for_clang(build, true)?;
+    let flags = clang::arguments(build, true)?;
     let words: Vec<_> = flags
         .iter()
         .map(|flag| words::quote(flag.as_bytes()))
