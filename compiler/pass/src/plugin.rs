@@ -1,23 +1,16 @@
 //! The entry point that LLVM looks for.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::MaybeUninit;
 
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, load_from_process};
 
-use crate::{EARLY_RULES, LATE_RULES, LINK_RULES, OPTIMISED_RULES, apply};
-
-type Edit = extern "C" fn(LLVMModuleRef) -> bool;
+use crate::rules;
 
 unsafe extern "C" {
-    /// In shim.cpp.
-    fn devicertl_add_passes(
-        pass_builder: *mut c_void,
-        early: Edit,
-        optimised: Edit,
-        link: Edit,
-        late: Edit,
-    );
+    /// In shim.cpp. LLVM will call `run` with the number of each stage that its pipeline has.
+    fn devicertl_add_passes(builder: *mut c_void, run: extern "C" fn(usize, LLVMModuleRef) -> bool);
 }
 
 /// LLVM's `PassPluginLibraryInfo`.
@@ -44,21 +37,24 @@ extern "C" fn plugin_info() -> PluginInfo {
 unsafe extern "C" fn register(pass_builder: *mut c_void) {
     load_from_process();
     // SAFETY: LLVM passes its live `PassBuilder`.
-    unsafe { devicertl_add_passes(pass_builder, early, optimised, link, late) }
+    unsafe { devicertl_add_passes(pass_builder, run) }
 }
 
-extern "C" fn early(module: LLVMModuleRef) -> bool {
-    apply(EARLY_RULES, &Module::borrowed(module))
+/// Under this file name the plugin runs only its repairs. The compilers load a plugin too late for
+/// it to have options, and a name reaches every tool that the path reaches.
+const REPAIRS_ONLY: &[u8] = b"libdevicertl_repairs.so";
+
+fn optimises() -> bool {
+    let mut library = MaybeUninit::uninit();
+    // SAFETY: this function lies in a loaded library, so `dladdr` fills in that library's path.
+    let path = unsafe {
+        libc::dladdr(optimises as *const c_void, library.as_mut_ptr());
+        CStr::from_ptr(library.assume_init().dli_fname)
+    };
+    !path.to_bytes().ends_with(REPAIRS_ONLY)
 }
 
-extern "C" fn optimised(module: LLVMModuleRef) -> bool {
-    apply(OPTIMISED_RULES, &Module::borrowed(module))
-}
-
-extern "C" fn link(module: LLVMModuleRef) -> bool {
-    apply(LINK_RULES, &Module::borrowed(module))
-}
-
-extern "C" fn late(module: LLVMModuleRef) -> bool {
-    apply(LATE_RULES, &Module::borrowed(module))
+extern "C" fn run(stage: usize, module: LLVMModuleRef) -> bool {
+    let stages = [rules::EARLY, rules::OPTIMISED, rules::LINK, rules::LATE];
+    rules::apply(stages[stage], &Module::borrowed(module), optimises())
 }

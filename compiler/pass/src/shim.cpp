@@ -1,21 +1,38 @@
-// LLVM's C API cannot add a pass to a pipeline.
+// What LLVM's C API cannot do: add a pass to a pipeline, and report through the compiler.
+#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 using namespace llvm;
 
-using Edit = bool (*)(LLVMModuleRef);
+using Run = bool (*)(size_t stage, LLVMModuleRef);
 
 struct DeviceRtlPass : PassInfoMixin<DeviceRtlPass> {
-  Edit edit;
+  Run rules;
+  size_t stage;
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
-    return edit(wrap(&module)) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    return rules(stage, wrap(&module)) ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 
-extern "C" void devicertl_add_passes(PassBuilder &builder, Edit early, Edit optimised, Edit link, Edit late) {
-  auto adding = [](auto edit) { return [=](ModulePassManager &passes, auto...) { passes.addPass(DeviceRtlPass{{}, edit}); }; };
-  builder.registerPipelineStartEPCallback(adding(early));
-  builder.registerOptimizerLastEPCallback(adding(optimised));
-  builder.registerFullLinkTimeOptimizationEarlyEPCallback(adding(link));
-  builder.registerFullLinkTimeOptimizationLastEPCallback(adding(late));
+extern "C" void devicertl_add_passes(PassBuilder &builder, Run rules) {
+  auto adding = [=](size_t stage) { return [=](ModulePassManager &passes, auto...) { passes.addPass(DeviceRtlPass{{}, rules, stage}); }; };
+  builder.registerPipelineStartEPCallback(adding(0));
+  builder.registerOptimizerLastEPCallback(adding(1));
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback(adding(2));
+  builder.registerFullLinkTimeOptimizationLastEPCallback(adding(3));
+}
+
+extern "C" DILocation *devicertl_location(Value *site) {
+  auto *instruction = dyn_cast<Instruction>(site);
+  return instruction ? instruction->getDebugLoc().get() : nullptr;
+}
+
+// `kind` is a `Kind` of ir/remark.rs.
+extern "C" void devicertl_report(int kind, Function &function, DILocation *line, const char *start, size_t length) {
+  auto at = line ? DiagnosticLocation(DebugLoc(line)) : DiagnosticLocation(function.getSubprogram());
+  StringRef text(start, length);
+  auto &context = function.getContext();
+  if (kind == 0) context.diagnose(OptimizationRemark("devicertl", "Applied", at, &function.front()) << text);
+  if (kind == 1) context.diagnose(OptimizationRemarkMissed("devicertl", "Missed", at, &function.front()) << text);
+  if (kind == 2) context.diagnose(DiagnosticInfoUnsupported(function, text, at));
 }

@@ -1,10 +1,10 @@
 //! Where the plugin fires and where it must not, with the real compiler and no GPU.
 //! tests/programs/widened_loops.cpp runs the loops that it rewrites.
 
+#[path = "rules/amd_locks.rs"]
+mod amd_locks;
 #[path = "rules/sharing.rs"]
 mod sharing;
-#[path = "rules/turns.rs"]
-mod turns;
 
 use std::path::PathBuf;
 use std::process::Command;

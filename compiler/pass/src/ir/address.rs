@@ -1,0 +1,85 @@
+//! Following the address of a local variable, and replacing it.
+
+use devicertl_llvm::Opcode::{LLVMAddrSpaceCast, LLVMGetElementPtr, LLVMLoad, LLVMStore};
+use devicertl_llvm::{Builder, Value};
+
+use super::queries::calls;
+
+fn is_derived(address: Value) -> bool {
+    matches!(
+        address.opcode(),
+        Some(LLVMAddrSpaceCast | LLVMGetElementPtr)
+    )
+}
+
+pub fn origin(address: Value) -> Value {
+    match is_derived(address) {
+        true => origin(address.operand(0)),
+        false => address,
+    }
+}
+
+fn only_accesses(user: Value, address: Value) -> bool {
+    match user.opcode() {
+        Some(LLVMLoad) => true,
+        Some(LLVMStore) => user.operand(0) != address,
+        _ => calls(user, "llvm.lifetime."),
+    }
+}
+
+pub fn escapes(address: Value) -> bool {
+    address
+        .users()
+        .into_iter()
+        .any(|user| match is_derived(user) {
+            true => escapes(user),
+            false => !only_accesses(user, address) && !calls(user, "llvm.mem"),
+        })
+}
+
+/// On AMD a stack address has a type of its own, which few users can give up.
+pub fn can_move(address: Value) -> bool {
+    address.type_of().address_space() == Some(0)
+        || address
+            .users()
+            .into_iter()
+            .all(|user| match is_derived(user) {
+                true => can_move(user),
+                false => only_accesses(user, address),
+            })
+}
+
+/// Replaces `old`, a parameter or an instruction, which [`can_move`], by the generic address `new`.
+pub fn redirect(old: Value, new: Value) {
+    let mut users = old.users();
+    users.dedup();
+    for user in users {
+        if calls(user, "llvm.lifetime.") {
+            user.erase();
+        } else if old.type_of() == new.type_of() {
+            continue;
+        } else if user.opcode() == Some(LLVMAddrSpaceCast) {
+            redirect(user, new);
+        } else if user.opcode() == Some(LLVMGetElementPtr) {
+            redirect(user, Builder::before(user).same_element(user, new));
+        } else {
+            user.set_operand(u32::from(user.opcode() == Some(LLVMStore)), new);
+        }
+    }
+    if old.type_of() == new.type_of() {
+        old.replace_uses_with(new);
+    }
+    if old.opcode().is_some() {
+        old.erase();
+    }
+}
+
+/// The values that are stored in the variable at `address`.
+pub fn contents(address: Value) -> Vec<Value> {
+    let stored = |user: Value| match user.opcode() {
+        Some(LLVMStore) if user.operand(1) == address => vec![user.operand(0)],
+        _ if is_derived(user) => contents(user),
+        _ => Vec::new(),
+    };
+    address.users().into_iter().flat_map(stored).collect()
+}

@@ -1,0 +1,49 @@
+//! Tells the user what the rules did, through the compiler's own diagnostics.
+
+use std::ffi::c_void;
+
+use devicertl_llvm::Value;
+
+#[repr(i32)]
+enum Kind {
+    Applied,
+    Missed,
+    #[expect(dead_code)]
+    Refused,
+}
+
+unsafe extern "C" {
+    // Both are in shim.cpp.
+    fn devicertl_location(site: Value) -> *const c_void;
+    fn devicertl_report(kind: Kind, of: Value, at: *const c_void, text: *const u8, length: usize);
+}
+
+/// Notes where `site`, an instruction or a defined function, is. It may then be erased.
+fn reporter(site: Value) -> impl Fn(Kind, &str) {
+    let function = site.opcode().map_or(site, |_| site.block().function());
+    // SAFETY: the site is live.
+    let at = unsafe { devicertl_location(site) };
+    // SAFETY: no rule erases the function that it edits, and the context owns the location.
+    move |kind, text: &str| unsafe {
+        devicertl_report(kind, function, at, text.as_ptr(), text.len())
+    }
+}
+
+/// Tries `edit` at each site, and says whether any took it. Each that does gets `remark`, which
+/// `-Rpass=devicertl` shows.
+pub fn edit_each(
+    sites: impl IntoIterator<Item = Value>,
+    remark: &str,
+    mut edit: impl FnMut(Value) -> Option<()>,
+) -> bool {
+    sites.into_iter().fold(false, |is_edited, site| {
+        let report = reporter(site);
+        edit(site).map(|()| report(Kind::Applied, remark)).is_some() | is_edited
+    })
+}
+
+/// Leaves `site` alone, for a reason that `-Rpass-missed=devicertl` shows.
+pub fn missed<T>(site: Value, reason: &str) -> Option<T> {
+    reporter(site)(Kind::Missed, reason);
+    None
+}

@@ -1,0 +1,11 @@
+//! The optimisations that a device runtime cannot make.
+//!
+//! The runtime cannot tell a chunk or a launch shape that the compiler chose from one that the user
+//! asked for. The front end's IR can, so these rules match that IR exactly and leave the rest alone.
+
+pub mod cyclic_loops;
+pub mod launch_shape;
+pub mod merge_chunks;
+pub mod reduction_buffer;
+pub mod team_size;
+pub mod unused_rpc;

@@ -1,0 +1,91 @@
+//! Repairs the code that moves a reduction's arrays and structures between threads and teams.
+
+use devicertl_abi::entry_points::reduction_callbacks::{
+    FROM_RECORD, SHUFFLE, SHUFFLE_INT32, TO_RECORD,
+};
+use devicertl_abi::entry_points::{parallel_reduce, teams_reduce};
+use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr, LLVMSExt, LLVMStore};
+use devicertl_llvm::{Attribute, Builder, Module, Place, Type, Value, llvm};
+
+use crate::ir::address::{contents, origin};
+use crate::ir::queries::{calls_in, calls_of, only};
+use crate::ir::remark::edit_each;
+
+/// The widest piece that a shuffle loads.
+const PIECE_BYTES: u32 = 8;
+/// The runtime's reductions, and which argument is the list of variables.
+const REDUCTIONS: [(&str, u32); 2] = [
+    (parallel_reduce::NAME, parallel_reduce::LIST),
+    (teams_reduce::NAME, teams_reduce::LIST),
+];
+
+/// The calls of `callee` in the compiler's callbacks whose names start so.
+fn calls_in_callbacks(module: &Module, name: &str, callee: &str) -> Vec<Value> {
+    let callbacks = module.functions().into_iter();
+    let callbacks = callbacks.filter(|it| it.name().starts_with(name));
+    callbacks.flat_map(|it| calls_in(it, callee)).collect()
+}
+
+/// The shuffle stores a last one or two bytes as four. That overruns the variable, so the
+/// optimiser drops the store.
+pub fn narrow_last_pieces(module: &Module) -> bool {
+    let narrow = |shuffle: Value| {
+        let widened = Some(shuffle.operand(0)).filter(|it| it.opcode() == Some(LLVMSExt))?;
+        let store = only(shuffle.users()).filter(|it| it.opcode() == Some(LLVMStore))?;
+        let piece = widened.operand(0).type_of();
+        store.set_operand(0, Builder::before(store).resize(shuffle, piece));
+        store.set_alignment(1);
+        Some(())
+    };
+    let shuffles = calls_in_callbacks(module, SHUFFLE, SHUFFLE_INT32);
+    edit_each(
+        shuffles,
+        "narrowed the last piece of a reduced aggregate",
+        narrow,
+    )
+}
+
+/// The shuffle takes each piece to be aligned to its size, so the variables are made so.
+pub fn align_variables(module: &Module) -> bool {
+    let lists = REDUCTIONS.into_iter().flat_map(|(name, list)| {
+        calls_of(module, name)
+            .into_iter()
+            .map(move |call| origin(call.operand(list)))
+    });
+    let shuffles = (module.functions().into_iter())
+        .filter(|it| it.name().starts_with(SHUFFLE))
+        .flat_map(Value::instructions);
+    let variables = lists.flat_map(contents).map(origin).chain(shuffles);
+    let variables = variables.filter(|it| it.opcode() == Some(LLVMAlloca));
+    edit_each(variables, "aligned a reduced aggregate", |variable| {
+        is_loose_aggregate(variable).then(|| variable.set_alignment(PIECE_BYTES))
+    })
+}
+
+fn is_loose_aggregate(variable: Value) -> bool {
+    use devicertl_llvm::TypeKind::{LLVMArrayTypeKind, LLVMStructTypeKind};
+    let of = Type(llvm!(core::LLVMGetAllocatedType(variable.0)));
+    [LLVMArrayTypeKind, LLVMStructTypeKind].contains(&of.kind())
+        && variable.alignment() < PIECE_BYTES
+}
+
+/// A structure is copied to and from a team's record as if it were aligned to 8 bytes there.
+pub fn copy_records_as_aligned(module: &Module) -> bool {
+    let correct = |copy: Value| {
+        let place = (0..2).find(|&it| copy.operand(it).opcode() == Some(LLVMGetElementPtr))?;
+        let field = copy.operand(place);
+        let record = llvm!(core::LLVMGetGEPSourceElementType(field.0));
+        let index = field.operands().get(2)?.as_int()?;
+        let of = Type(llvm!(core::LLVMStructGetTypeAtIndex(record, index as u32)));
+        let (place, alignment) = (Place::Parameter(place), module.alignment_of(of).into());
+        (copy.number_attribute(place, "align")? > alignment)
+            .then(|| copy.add_attribute(place, Attribute::Number("align", alignment)))
+    };
+    let copies =
+        [TO_RECORD, FROM_RECORD].map(|name| calls_in_callbacks(module, name, "llvm.memcpy"));
+    edit_each(
+        copies.concat(),
+        "corrected the alignment of a reduction's record",
+        correct,
+    )
+}
