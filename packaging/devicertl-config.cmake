@@ -1,4 +1,4 @@
-# find_package(devicertl) defines the target devicertl::devicertl. Linking it makes clang 22 compile
+# find_package(devicertl) defines the target devicertl::devicertl. Linking it makes clang @LLVM@ compile
 # a target's C and C++ sources for the GPU, with this runtime.
 #
 #   DEVICERTL_ARCH      GPUs to build for, as for `devicertl cc --arch`; a CMake list will do
@@ -21,9 +21,9 @@ endmacro()
 foreach(_devicertl_language C CXX)
   set(_devicertl_compiler
     "${CMAKE_${_devicertl_language}_COMPILER_ID} ${CMAKE_${_devicertl_language}_COMPILER_VERSION}")
-  if(CMAKE_${_devicertl_language}_COMPILER_LOADED AND NOT _devicertl_compiler MATCHES "^Clang 22\\.")
-    _devicertl_fail("devicertl needs clang 22, but the ${_devicertl_language} compiler is \
-${_devicertl_compiler}. Configure a fresh build folder with CC=clang-22 CXX=clang++-22.")
+  if(CMAKE_${_devicertl_language}_COMPILER_LOADED AND NOT _devicertl_compiler MATCHES "^Clang @LLVM@\\.")
+    _devicertl_fail("devicertl needs clang @LLVM@, but the ${_devicertl_language} compiler is \
+${_devicertl_compiler}. Configure a fresh build folder with CC=clang-@LLVM@ CXX=clang++-@LLVM@.")
   endif()
 endforeach()
 

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail, ensure};
+use devicertl_abi::LLVM_MAJOR;
 use devicertl_toolchain::{
-    Cuda, LLVM_MAJOR, Llvm, Vendor, installed_gpus, libomp_is_current, newer_libomp, rocm_bitcode,
+    Cuda, Llvm, Vendor, installed_gpus, libomp_is_current, newer_libomp, rocm_bitcode,
 };
 
 use crate::libraries::Libraries;

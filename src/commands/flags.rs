@@ -6,20 +6,23 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
+use devicertl_abi::LLVM_MAJOR;
 
 use crate::build::Build;
 use crate::compiler::{clang, words};
 use crate::options::BuildOptions;
 
-const EXAMPLES: &str = "\
+fn examples() -> String {
+    format!("\
 The same flags serve for compiling and for linking.
 
 Examples:
-  clang-22 -O2 $(devicertl flags --arch sm_90) app.c
-  devicertl flags --arch gfx90a > gpu.rsp && clang-22 @gpu.rsp app.c   (if paths have spaces)";
+  clang-{LLVM_MAJOR} -O2 $(devicertl flags --arch sm_90) app.c
+  devicertl flags --arch gfx90a > gpu.rsp && clang-{LLVM_MAJOR} @gpu.rsp app.c   (if paths have spaces)")
+}
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("no_pass", |arg| arg.hide(true)))]
+#[command(after_help = examples(), mut_arg("no_pass", |arg| arg.hide(true)))]
 pub struct Flags {
     #[command(flatten)]
     options: BuildOptions,

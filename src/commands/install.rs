@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use devicertl_abi::LLVM_MAJOR;
 
 use super::flags;
 use crate::build::Build;
@@ -12,12 +13,16 @@ use crate::libraries::Libraries;
 use crate::options::BuildOptions;
 use crate::store::write_file;
 
-const EXAMPLES: &str = "\
+fn examples() -> String {
+    format!(
+        "\
 Examples:
   devicertl install ~/devicertl --arch sm_90
-  clang-22 --config ~/devicertl/devicertl.cfg app.c
+  clang-{LLVM_MAJOR} --config ~/devicertl/devicertl.cfg app.c
   PKG_CONFIG_PATH=~/devicertl/pkgconfig pkg-config --cflags --libs devicertl
-  CC=clang-22 cmake -B build -DCMAKE_PREFIX_PATH=~/devicertl -DDEVICERTL_ARCH=sm_90";
+  CC=clang-{LLVM_MAJOR} cmake -B build -DCMAKE_PREFIX_PATH=~/devicertl -DDEVICERTL_ARCH=sm_90"
+    )
+}
 
 const PORTABLE_FLAGS: &str = include_str!("../../packaging/devicertl.cfg");
 
@@ -37,7 +42,7 @@ const TEMPLATES: [(&str, &str); 3] = [
 ];
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = examples())]
 pub struct Install {
     /// The folder to write, which is created if need be
     dir: PathBuf,
@@ -72,11 +77,11 @@ impl Install {
         };
         write_file(&root.join("devicertl.cfg"), &config)?;
         for (name, template) in TEMPLATES {
-            let text = template.replace("@VERSION@", env!("CARGO_PKG_VERSION"));
-            write_file(
-                &root.join(name),
-                text.replace("@ARCH@", arch_flag).as_bytes(),
-            )?;
+            let text = template
+                .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
+                .replace("@LLVM@", &LLVM_MAJOR.to_string())
+                .replace("@ARCH@", arch_flag);
+            write_file(&root.join(name), text.as_bytes())?;
         }
         eprintln!("devicertl: installed in {}", root.display());
         Ok(ExitCode::SUCCESS)

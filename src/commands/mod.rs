@@ -14,21 +14,26 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use devicertl_abi::LLVM_MAJOR;
 
 use crate::compiler::Language;
 use crate::options::BuildOptions;
 
-const EXAMPLES: &str = "\
+fn examples() -> String {
+    format!(
+        "\
 Examples:
   devicertl run app.c                               build and run, on a GPU or the virtual GPU
   devicertl cc --arch sm_90,gfx90a -O2 app.c        one program for NVIDIA and AMD
   make CC='devicertl cc --arch sm_90'               an existing project
-  clang-22 $(devicertl flags --arch sm_90) app.c    an unmodified clang
-  devicertl doctor                                  what is missing, and the fix";
+  clang-{LLVM_MAJOR} $(devicertl flags --arch sm_90) app.c    an unmodified clang
+  devicertl doctor                                  what is missing, and the fix"
+    )
+}
 
 /// Build and run OpenMP offload programs on a GPU device runtime written in Rust.
 #[derive(Parser)]
-#[command(name = "devicertl", version, after_help = EXAMPLES)]
+#[command(name = "devicertl", version, after_help = examples())]
 struct Cli {
     #[command(subcommand)]
     command: Command,

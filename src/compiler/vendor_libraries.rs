@@ -8,8 +8,9 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use devicertl_abi::LLVM_MAJOR;
 use devicertl_llvm::{Context, TargetMachine};
-use devicertl_toolchain::{Arch, Cuda, LLVM_MAJOR, Vendor, rocm_bitcode};
+use devicertl_toolchain::{Arch, Cuda, Vendor, rocm_bitcode};
 
 use crate::build::Build;
 use crate::store;

@@ -1,5 +1,7 @@
 //! An existing project, with a static and a shared library, adopts the runtime.
 
+use devicertl_abi::LLVM_MAJOR;
+
 use crate::shell::{SUM, Shell};
 
 /// Builds the project in `project/` with `script`, first for the virtual GPU, where it is run, and
@@ -61,7 +63,10 @@ fn the_cmake_package_refuses_another_compiler() {
         CC=gcc cmake . -DWITH_PACKAGE=ON -DCMAKE_PREFIX_PATH="$HOME/prefix""#,
     );
     assert_eq!(outcome.code, Some(1));
-    assert!(outcome.stderr.contains("CC=clang-22"), "{outcome:?}");
+    assert!(
+        outcome.stderr.contains(&format!("CC=clang-{LLVM_MAJOR}")),
+        "{outcome:?}"
+    );
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Each missing thing gets one message, with the cause and the fix.
 
+use devicertl_abi::LLVM_MAJOR;
+
 use crate::shell::{SUM, Shell, assert_mentions};
 
 #[test]
@@ -8,7 +10,10 @@ fn no_clang() {
     for subcommand in ["cc sum.c", "run sum.c", "flags"] {
         shell.refuses(
             &format!("unset DEVICERTL_LLVM; PATH=$HOME/bin; devicertl {subcommand}"),
-            &["clang 22 was not found on PATH", "apt install clang-22"],
+            &[
+                &format!("clang {LLVM_MAJOR} was not found on PATH"),
+                &format!("apt install clang-{LLVM_MAJOR}"),
+            ],
         );
     }
 }
@@ -20,8 +25,8 @@ fn a_clang_that_cannot_read_the_bitcode() {
         unset DEVICERTL_LLVM; PATH=$HOME/bin; devicertl cc sum.c",
         &[
             "version 19",
-            "cannot read the runtime's LLVM 22 bitcode",
-            "apt install clang-22",
+            &format!("cannot read the runtime's LLVM {LLVM_MAJOR} bitcode"),
+            &format!("apt install clang-{LLVM_MAJOR}"),
         ],
     );
 }
@@ -29,23 +34,24 @@ fn a_clang_that_cannot_read_the_bitcode() {
 #[test]
 fn a_part_of_llvm() {
     for (part, build, package) in [
-        ("bin/flang", "fc --arch sm_90 maths.f90", "flang-22"),
-        ("bin/ld.lld", "cc --arch gfx90a sum.c", "lld-22"),
+        ("bin/flang", "fc --arch sm_90 maths.f90", "flang-N"),
+        ("bin/ld.lld", "cc --arch gfx90a sum.c", "lld-N"),
         (
             "bin/clang-linker-wrapper",
             "cc --arch sm_90 sum.c",
-            "clang-tools-22",
+            "clang-tools-N",
         ),
         (
             "lib/libomptarget.so",
             "cc --arch virtual32 sum.c",
-            "liboffload-22-dev",
+            "liboffload-N-dev",
         ),
-        ("lib/libomp.so", "cc --arch sm_90 sum.c", "libomp-22-dev"),
+        ("lib/libomp.so", "cc --arch sm_90 sum.c", "libomp-N-dev"),
     ] {
         let shell = Shell::new();
         shell.copy_llvm();
         shell.ok(&format!("rm llvm/{part}"));
+        let package = package.replace('N', &LLVM_MAJOR.to_string());
         let words = [part, &format!("apt install {package}")];
         shell.refuses(&format!("DEVICERTL_LLVM=llvm devicertl {build}"), &words);
         assert_mentions(

@@ -16,9 +16,9 @@ fn the_packages_work_on_their_own() {
 
     // The package goes over a private LLVM, so that the system stays as it is.
     shell.copy_llvm();
-    shell.ok(r#"mkdir -p root/usr/lib; mv llvm root/usr/lib/llvm-22
+    shell.ok(r#"mkdir -p root/usr/lib; mv llvm root/usr/lib/llvm-$LLVM_MAJOR
         dpkg-deb --extract out/*.deb root
-        PATH=$HOME/root/usr/lib/llvm-22/bin:$PATH:${DEVICERTL_TOOLS:-/opt/devicertl}/cuda/bin
+        PATH=$HOME/root/usr/lib/llvm-$LLVM_MAJOR/bin:$PATH:${DEVICERTL_TOOLS:-/opt/devicertl}/cuda/bin
         clang -fopenmp --offload-arch=sm_90 sum.c -o nvidia
         clang -fopenmp --offload-arch=gfx90a -O2 sum.c -o amd \
             --rocm-path="${DEVICERTL_TOOLS:-/opt/devicertl}/rocm"

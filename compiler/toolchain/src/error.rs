@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::{Arch, LLVM_MAJOR};
+use devicertl_abi::LLVM_MAJOR;
+
+use crate::gpu_names::{AMD, NVIDIA};
 
 /// A tool that is missing or unfit, or an architecture that cannot be built for.
 #[derive(Debug, thiserror::Error)]
@@ -53,8 +55,8 @@ pub enum Error {
         "unknown architecture `{name}`. Give --arch one or more of these, separated by commas:\n  \
          this machine's GPUs: native\n  \
          no GPU needed: virtual32 virtual64 virtual32-amd\n  NVIDIA: {}\n  AMD: {}",
-        Arch::NVIDIA.join(" "),
-        Arch::AMD.join(" ")
+        NVIDIA.join(" "),
+        AMD.join(" ")
     )]
     UnknownArch { name: String },
 

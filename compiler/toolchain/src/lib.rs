@@ -5,26 +5,16 @@
 
 mod arch;
 mod error;
+mod gpu_names;
 mod libomp;
 mod llvm;
+mod paths;
 mod vendor_tools;
 
-use std::env;
-use std::path::PathBuf;
-
 pub use arch::{Arch, Vendor, VirtualGpu, installed_gpus};
+pub use devicertl_abi::LLVM_MAJOR;
 pub use error::Error;
 pub use libomp::{libomp_is_current, newer_libomp};
-pub use llvm::{LLVM_MAJOR, Llvm};
+pub use llvm::Llvm;
+pub use paths::{path_from_env, tools_prefix};
 pub use vendor_tools::{Cuda, rocm_bitcode};
-
-/// The folder that `scripts/setup` fills with what the system's packages lack:
-/// `DEVICERTL_TOOLS`, or `/opt/devicertl`.
-pub fn tools_prefix() -> PathBuf {
-    path_from_env("DEVICERTL_TOOLS").unwrap_or_else(|| "/opt/devicertl".into())
-}
-
-/// The path in an environment variable, made absolute. An empty variable counts as unset.
-pub fn path_from_env(name: &str) -> Option<PathBuf> {
-    std::path::absolute(env::var_os(name)?).ok()
-}

@@ -1,15 +1,16 @@
 //! The host's OpenMP runtime.
 //!
-//! Debian 12 pairs clang 22 with LLVM 19's libomp, under which `nowait` reductions hang.
+//! Debian 12 pairs a current clang with LLVM 19's libomp, under which `nowait` reductions hang.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use object::{Object, ObjectSymbol, ReadCache};
 
-use crate::{Llvm, tools_prefix};
+use crate::llvm::Llvm;
+use crate::paths::tools_prefix;
 
-/// libomp does not state its LLVM release. This routine first appears in LLVM 22's.
+/// libomp does not state its LLVM release, so the newest routine that it defines stands for that.
 const NEWEST_ROUTINE: &[u8] = b"omp_get_uid_from_device";
 
 /// Whether the libomp at `path` is as new as the compiler.

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{Error, path_from_env};
+use devicertl_abi::LLVM_MAJOR;
 
-/// The LLVM release whose bitcode format and device interface the runtime is built for.
-pub const LLVM_MAJOR: u32 = 22;
+use crate::error::Error;
+use crate::paths::path_from_env;
 
 /// An installation of LLVM [`LLVM_MAJOR`] that has clang.
 #[derive(Clone, Debug)]
@@ -15,7 +15,8 @@ pub struct Llvm {
 }
 
 impl Llvm {
-    /// The installation in `DEVICERTL_LLVM`, or else that of `clang-22` or `clang` on `PATH`.
+    /// The installation in `DEVICERTL_LLVM`, or else that of a clang on `PATH`. A name with the
+    /// release in it comes before plain `clang`.
     pub fn find() -> Result<Self, Error> {
         let (candidates, place) = match path_from_env("DEVICERTL_LLVM") {
             Some(root) => (

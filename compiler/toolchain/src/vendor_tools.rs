@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{Error, path_from_env, tools_prefix};
+use crate::error::Error;
+use crate::paths::{path_from_env, tools_prefix};
 
 const LIBDEVICE: &str = "nvvm/libdevice/libdevice.10.bc";
 
@@ -90,7 +91,7 @@ pub fn rocm_bitcode() -> Option<PathBuf> {
     .into_iter()
     .flatten()
     .map(|root| root.join("amdgcn/bitcode"))
-    // ROCm before 6.1 lacks the code object version that clang 22 generates.
+    // ROCm before 6.1 lacks the code object version that clang generates.
     .find(|folder| folder.join("oclc_abi_version_600.bc").is_file())
 }
 

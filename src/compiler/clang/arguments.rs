@@ -19,7 +19,7 @@ pub fn arguments(build: &Build, links: bool) -> Result<Vec<OsString>> {
             "--cuda-path=",
             vendor_libraries::cuda_folder(build)?,
         ));
-        // Unused, unless a user of `devicertl flags` switches LTO off.
+        // clang reads this library only if a user of `devicertl flags` switches LTO off.
         args.push(joined(
             "--libomptarget-nvptx-bc-path=",
             build.archive_folder(Vendor::Nvidia)?,
@@ -47,7 +47,7 @@ pub fn arguments(build: &Build, links: bool) -> Result<Vec<OsString>> {
         );
     }
     match build.pass() {
-        // On the host too, where it chooses launch shapes.
+        // The pass also runs on host code, where it chooses launch shapes.
         Some(pass) => args.push(joined("-fpass-plugin=", pass)),
         // The pass would repair these: LTO drops a tail call's stores to a globalized variable.
         None => args.extend(["-Xarch_device", "-fno-optimize-sibling-calls"].map(Into::into)),
