@@ -13,9 +13,7 @@
 //! intrinsic stands for that intrinsic, with its result as an ordinary pointer.
 //! `__devicertl_freeze` stands for LLVM's `freeze`.
 
-use devicertl_llvm::{
-    Attribute, Builder, Linkage, Module, Opcode, Place, Type, Value, Visibility, llvm,
-};
+use devicertl_llvm::{Attribute, Builder, Module, Opcode, Place, Type, Value, Visibility};
 
 use crate::{Error, Target};
 
@@ -36,7 +34,7 @@ pub fn finish(module: &Module, target: &Target) -> Result<(), Error> {
             call_pointer_intrinsic(module, function, intrinsic);
             continue;
         } else if function.name() == "__devicertl_freeze" {
-            replace_calls(function, |builder, call| freeze(builder, call.operand(0)));
+            replace_calls(function, |builder, call| builder.freeze(call.operand(0)));
             continue;
         } else if function.name().starts_with("llvm.") {
             continue;
@@ -57,46 +55,13 @@ pub fn optimise(module: &Module, target: &Target) -> Result<(), Error> {
     module.run_passes(passes, Some(&target.machine()?))?;
     for function in module.functions() {
         if function.section() == INLINE {
-            always_inline(function);
+            function.inline_always();
             function.set_section("");
-        } else if is_private(function) && !function.has_attribute(Place::Function, "cold") {
+        } else if function.is_private() && !function.has_attribute(Place::Function, "cold") {
             function.remove_attribute(Place::Function, "noinline");
         }
     }
     Ok(module.verify()?)
-}
-
-/// Attaches metadata of that `kind`, a list of constants, to an instruction.
-pub(crate) fn annotate(instruction: Value, kind: &str, constants: &[Value]) {
-    let context = instruction.context().0;
-    let as_metadata = |constant: &Value| llvm!(core::LLVMValueAsMetadata(constant.0));
-    let mut items: Vec<_> = constants.iter().map(as_metadata).collect();
-    let list = llvm!(core::LLVMMDNodeInContext2(
-        context,
-        items.as_mut_ptr(),
-        items.len()
-    ));
-    let list = llvm!(core::LLVMMetadataAsValue(context, list));
-    let kind = llvm!(core::LLVMGetMDKindIDInContext(
-        context,
-        kind.as_ptr().cast(),
-        kind.len() as u32
-    ));
-    llvm!(core::LLVMSetMetadata(instruction.0, kind, list));
-}
-
-pub(crate) fn make_private(global: Value) {
-    global.set_linkage(
-        Linkage::LLVMInternalLinkage,
-        Visibility::LLVMDefaultVisibility,
-    );
-}
-
-pub(crate) fn is_private(global: Value) -> bool {
-    matches!(
-        global.linkage(),
-        Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage
-    )
 }
 
 /// Replaces `old` by a variable of the same name with another type or address space.
@@ -125,34 +90,9 @@ fn place_shared_statics(module: &Module, target: &Target) {
 }
 
 fn call_pointer_intrinsic(module: &Module, stand_in: Value, name: &str) {
-    let id = llvm!(core::LLVMLookupIntrinsicID(
-        name.as_ptr().cast(),
-        name.len()
-    ));
-    let no_overloads = std::ptr::null_mut();
-    let intrinsic = Value(llvm!(core::LLVMGetIntrinsicDeclaration(
-        module.0,
-        id,
-        no_overloads,
-        0
-    )));
     replace_calls(stand_in, |builder, call| {
-        let pointer = builder.call(intrinsic, &[]);
-        Value(llvm!(core::LLVMBuildAddrSpaceCast(
-            builder.0,
-            pointer.0,
-            call.type_of().0,
-            c"".as_ptr()
-        )))
+        builder.cast(builder.call(module.intrinsic(name), &[]), call.type_of())
     });
-}
-
-pub(crate) fn freeze(builder: &Builder, value: Value) -> Value {
-    Value(llvm!(core::LLVMBuildFreeze(
-        builder.0,
-        value.0,
-        c"".as_ptr()
-    )))
 }
 
 fn replace_calls(stand_in: Value, replacement: impl Fn(&Builder, Value) -> Value) {
@@ -199,24 +139,16 @@ fn apply_section(function: Value, target: &Target) {
 }
 
 fn narrow_scope(function: Value, scope: &str) {
-    let scope = function.context().sync_scope(scope);
     for instruction in function.instructions() {
-        let atomic = instruction.opcode() == Some(Opcode::LLVMFence)
-            || llvm!(core::LLVMIsAtomic(instruction.0)) != 0;
-        if atomic {
-            llvm!(core::LLVMSetAtomicSyncScopeID(instruction.0, scope));
+        if instruction.is_atomic() {
+            instruction.set_scope(scope);
         }
         if let Some(Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg) = instruction.opcode() {
             // On AMD, a 64-bit one would first test whether its place is on the stack.
             let spaces = [STACK, STACK + 1].map(|space| function.context().int(32).constant(space));
-            annotate(instruction, "noalias.addrspace", &spaces);
+            instruction.annotate("noalias.addrspace", &spaces);
         }
     }
     // It was out of line only to keep these instructions under its section.
-    always_inline(function);
-}
-
-fn always_inline(function: Value) {
-    function.remove_attribute(Place::Function, "noinline");
-    function.add_attribute(Place::Function, Attribute::Flag("alwaysinline"));
+    function.inline_always();
 }

@@ -6,7 +6,7 @@
 use devicertl_llvm::{Linkage, Module, Value};
 
 use crate::Error;
-use crate::finish::{make_private, redeclare};
+use crate::finish::redeclare;
 
 const SYMBOLS: [&str; 3] = [
     "__llvm_omp_host_call",
@@ -18,10 +18,12 @@ const SYMBOLS: [&str; 3] = [
 pub(crate) fn split_off(runtime: &Module) -> Result<Module, Error> {
     let member = runtime.clone();
     let moves = |symbol: &Value| SYMBOLS.contains(&symbol.name().as_str());
-    definitions(runtime).filter(moves).for_each(make_private);
+    definitions(runtime)
+        .filter(moves)
+        .for_each(Value::make_private);
     for symbol in definitions(&member).filter(|symbol| !moves(symbol)) {
         if symbol.is_function() {
-            make_private(symbol);
+            symbol.make_private();
         } else if symbol.linkage() == Linkage::LLVMExternalLinkage {
             // The rest of the runtime has this state.
             let space = symbol.type_of().address_space().unwrap_or_default();

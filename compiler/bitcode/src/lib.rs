@@ -31,7 +31,7 @@ pub enum Error {
     #[error(
         "the Rust toolchain at {0} does not carry LLVM {major}, which clang needs to read its \
          bitcode; build with Rust 1.95 (`rustup toolchain install 1.95.0`)",
-        major = devicertl_llvm::MAJOR_VERSION
+        major = devicertl_abi::LLVM_MAJOR
     )]
     WrongRust(String),
     /// The crate did not compile.

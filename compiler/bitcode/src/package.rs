@@ -5,9 +5,8 @@ use std::io::{self, Cursor};
 use ar_archive_writer::{
     ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, ObjectReader, write_archive_to_stream,
 };
-use devicertl_llvm::{Context, Value, llvm};
+use devicertl_llvm::{Context, Value};
 
-use crate::finish::is_private;
 use crate::runtime::{Copies, finish_runtime};
 use crate::{Build, Error, Target, heap, host_call};
 
@@ -19,7 +18,7 @@ pub fn runtime_files(
     build: Build,
 ) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let context = Context::create();
-    llvm!(core::LLVMContextSetDiscardValueNames(context.0, 1));
+    context.discard_value_names();
     let finished = |copies| {
         let module = context.parse(unoptimised)?;
         finish_runtime(&module, target, build, copies).map(|()| module)
@@ -64,7 +63,7 @@ fn list_definitions(
     let module = Context::create().parse(bitcode).map_err(io::Error::other)?;
     let symbols = module.functions().into_iter().chain(module.globals());
     symbols
-        .filter(|&symbol| !symbol.is_declaration() && !is_private(symbol))
+        .filter(|&symbol| !symbol.is_declaration() && !symbol.is_private())
         .map(Value::name)
         .filter(|name| !name.starts_with("llvm."))
         .try_for_each(|name| each(name.as_bytes()))?;

@@ -37,7 +37,7 @@ impl Rustc {
 
     /// Loads the toolchain's own LLVM into this process.
     pub fn load_llvm(&self) -> Result<(), Error> {
-        let prefix = format!("libLLVM.so.{}.", devicertl_llvm::MAJOR_VERSION);
+        let prefix = format!("libLLVM.so.{}.", devicertl_abi::LLVM_MAJOR);
         let library = std::fs::read_dir(self.sysroot.join("lib"))?
             .flatten()
             .find(|file| file.file_name().to_string_lossy().starts_with(&prefix))

@@ -88,6 +88,12 @@ impl Value {
         }
     }
 
+    /// Has a function inlined wherever it is called.
+    pub fn inline_always(self) {
+        self.remove_attribute(Place::Function, "noinline");
+        self.add_attribute(Place::Function, Attribute::Flag("alwaysinline"));
+    }
+
     /// Whether it has the attribute of this name.
     pub fn has_attribute(self, place: Place, name: &str) -> bool {
         !self.attribute(place, name).is_null()

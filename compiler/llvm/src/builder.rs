@@ -32,7 +32,7 @@ impl Block {
 
 /// A position at which new instructions are written.
 #[derive(Debug)]
-pub struct Builder(pub LLVMBuilderRef);
+pub struct Builder(pub LLVMBuilderRef, pub(crate) Context);
 
 impl Drop for Builder {
     fn drop(&mut self) {
@@ -42,7 +42,7 @@ impl Drop for Builder {
 
 impl Builder {
     fn new(context: Context) -> Self {
-        Self(llvm!(core::LLVMCreateBuilderInContext(context.0)))
+        Self(llvm!(core::LLVMCreateBuilderInContext(context.0)), context)
     }
 
     /// Writes before `instruction`, with its source location.
@@ -59,15 +59,13 @@ impl Builder {
         builder
     }
 
-    /// A direct call.
-    pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
-        Value(llvm!(core::LLVMBuildCall2(
-            self.0,
-            function.value_type().0,
-            function.0,
-            arguments.as_ptr().cast_mut().cast(),
-            arguments.len() as u32,
-            c"".as_ptr()
-        )))
+    /// Writes at the very start of `block`, where a phi must stand: before debug records too.
+    pub fn at_start(block: Block) -> Self {
+        let builder = Self::at_end(block);
+        let first = llvm!(core::LLVMGetFirstInstruction(block.0));
+        llvm!(core::LLVMPositionBuilderBeforeInstrAndDbgRecords(
+            builder.0, first
+        ));
+        builder
     }
 }

@@ -2,7 +2,9 @@
 
 use std::ffi::CStr;
 
-use crate::{Block, Builder, IntPredicate, Module, Opcode, Ordering, Type, Value, llvm};
+use crate::{
+    AtomicOperation, Block, Builder, IntPredicate, Module, Opcode, Ordering, Type, Value, llvm,
+};
 
 const UNNAMED: &CStr = c"";
 
@@ -47,7 +49,48 @@ impl Builder {
 
     /// A `memcpy` that assumes no alignment.
     pub fn copy(&self, to: Value, from: Value, bytes: Value) {
-        llvm!(core::LLVMBuildMemCpy(self.0, to.0, 1, from.0, 1, bytes.0));
+        self.copy_aligned(to, from, bytes, 1);
+    }
+
+    /// A `memcpy` between addresses that are both multiples of `alignment`.
+    pub fn copy_aligned(&self, to: Value, from: Value, bytes: Value, alignment: u32) {
+        llvm!(core::LLVMBuildMemCpy(
+            self.0, to.0, alignment, from.0, alignment, bytes.0
+        ));
+    }
+
+    /// Any of LLVM's casts.
+    pub fn convert(&self, cast: Opcode, value: Value, to: Type) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildCast(
+            self.0, cast, value.0, to.0, name
+        )))
+    }
+
+    /// `value`, with arbitrary but fixed bits where it is undefined.
+    pub fn freeze(&self, value: Value) -> Value {
+        Value(llvm!(core::LLVMBuildFreeze(
+            self.0,
+            value.0,
+            UNNAMED.as_ptr()
+        )))
+    }
+
+    /// A fence among the threads of `scope`; `""` is the whole system.
+    pub fn fence(&self, ordering: Ordering, scope: &str) {
+        let (scope, name) = (self.1.sync_scope(scope), UNNAMED.as_ptr());
+        llvm!(core::LLVMBuildFenceSyncScope(self.0, ordering, scope, name));
+    }
+
+    /// One element of a structure or an array that is a value.
+    pub fn field(&self, aggregate: Value, index: u32) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildExtractValue(
+            self.0,
+            aggregate.0,
+            index,
+            name
+        )))
     }
 
     /// An operation on two numbers.
@@ -104,7 +147,28 @@ impl Builder {
         )))
     }
 
-    /// Calls the function of this name, which is declared if need be.
+    /// A direct call, in the callee's convention.
+    pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
+        let call = self.call_pointer(function.value_type(), function, arguments);
+        call.set_convention(function.convention());
+        call
+    }
+
+    /// A call of any pointer, or of inline assembly, as a function of type `signature`.
+    pub fn call_pointer(&self, signature: Type, callee: Value, arguments: &[Value]) -> Value {
+        let (start, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildCall2(
+            self.0,
+            signature.0,
+            callee.0,
+            start,
+            count,
+            name
+        )))
+    }
+
+    /// Calls the function of this name, with the types that are given here. It is declared if need be.
     pub fn call_named(
         &self,
         module: &Module,
@@ -113,10 +177,8 @@ impl Builder {
         arguments: &[Value],
     ) -> Value {
         let parameters: Vec<_> = arguments.iter().map(|it| it.type_of()).collect();
-        self.call(
-            module.declare(name, result.function(&parameters)),
-            arguments,
-        )
+        let signature = result.function(&parameters);
+        self.call_pointer(signature, module.declare(name, signature), arguments)
     }
 
     /// What the `getelementptr` `model` gives for another `start`.
@@ -148,7 +210,7 @@ impl Builder {
     /// A relaxed update among the threads of `scope`, which gives the old value.
     pub fn atomic(
         &self,
-        operation: llvm_sys::LLVMAtomicRMWBinOp,
+        operation: AtomicOperation,
         address: Value,
         amount: Value,
         scope: &str,
@@ -182,6 +244,14 @@ impl Builder {
     /// Returns nothing.
     pub fn finish(&self) {
         llvm!(core::LLVMBuildRetVoid(self.0));
+    }
+
+    /// Returns `value`, or nothing if its type is `void`.
+    pub fn finish_with(&self, value: Value) {
+        if value.type_of().is_void() {
+            return self.finish();
+        }
+        llvm!(core::LLVMBuildRet(self.0, value.0));
     }
 
     /// Ends the block with a jump.

@@ -1,4 +1,4 @@
-//! Typed access to an LLVM 22 that is loaded at run time.
+//! Typed access to an LLVM that is loaded at run time.
 //!
 //! The same code runs in three hosts: the build script (rustc's LLVM), the command (clang's LLVM)
 //! and the pass plugin (the compiler's own process). So nothing links LLVM: call [`load`] or
@@ -14,23 +14,28 @@ mod flow;
 mod instructions;
 mod library;
 mod location;
+mod metadata;
 mod module;
+mod queries;
 mod target;
 mod types;
 mod value;
+mod words;
 
 pub use attribute::{Attribute, Place};
 pub use builder::{Block, Builder};
-pub use library::{Error, MAJOR_VERSION, load, load_from_process, take_message};
+pub use library::{Error, load, load_from_process, set_option, take_message};
 #[doc(hidden)]
 pub use library::{address_of, with_type_of};
 pub use llvm_sys as sys;
 pub use llvm_sys::{
-    LLVMAtomicOrdering as Ordering, LLVMIntPredicate as IntPredicate, LLVMLinkage as Linkage,
+    LLVMAtomicOrdering as Ordering, LLVMAtomicRMWBinOp as AtomicOperation,
+    LLVMCallConv as Convention, LLVMIntPredicate as IntPredicate, LLVMLinkage as Linkage,
     LLVMOpcode as Opcode, LLVMTypeKind as TypeKind, LLVMVisibility as Visibility,
 };
+pub use location::Subprogram;
 pub use module::{Context, Module};
-pub use target::TargetMachine;
+pub use target::{CodeModel, Optimisation, TargetMachine};
 pub use types::Type;
 pub use value::Value;
 

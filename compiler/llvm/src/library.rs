@@ -4,12 +4,10 @@ use std::ffi::{CStr, c_char};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use devicertl_abi::LLVM_MAJOR;
 use libloading::os::unix::Library;
 
 use crate::llvm;
-
-/// The LLVM release whose C API and bitcode this project uses.
-pub const MAJOR_VERSION: u32 = 22;
 
 static LIBRARY: OnceLock<Library> = OnceLock::new();
 
@@ -25,7 +23,7 @@ pub enum Error {
         source: libloading::Error,
     },
     /// The library is another release.
-    #[error("{} is LLVM {found}, but LLVM {MAJOR_VERSION} is needed", path.display())]
+    #[error("{} is LLVM {found}, but LLVM {LLVM_MAJOR} is needed", path.display())]
     Version {
         /// The library.
         path: PathBuf,
@@ -50,7 +48,7 @@ pub fn load(path: &Path) -> Result<(), Error> {
     let (mut found, mut minor, mut patch) = (0, 0, 0);
     llvm!(core::LLVMGetVersion(&mut found, &mut minor, &mut patch));
     match found {
-        MAJOR_VERSION => Ok(()),
+        LLVM_MAJOR => Ok(()),
         _ => Err(Error::Version {
             path: path.to_owned(),
             found,
@@ -61,6 +59,16 @@ pub fn load(path: &Path) -> Result<(), Error> {
 /// Uses the LLVM that this process already has, as a compiler plugin must.
 pub fn load_from_process() {
     LIBRARY.get_or_init(Library::this);
+}
+
+/// Sets one of LLVM's own options, written as for `opt`. A process may set each only once.
+pub fn set_option(option: &CStr) {
+    let line = [c"devicertl".as_ptr(), option.as_ptr()];
+    llvm!(support::LLVMParseCommandLineOptions(
+        2,
+        line.as_ptr(),
+        c"".as_ptr()
+    ));
 }
 
 /// The address of one of LLVM's functions.

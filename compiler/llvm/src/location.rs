@@ -1,17 +1,55 @@
-//! Removing source locations.
+//! Source locations, and the debug information that holds them.
 
 use std::ptr::null_mut;
 
-use crate::{Value, llvm};
+use llvm_sys::prelude::LLVMMetadataRef;
+
+use crate::{Builder, Module, Value, copy_text, llvm};
+
+/// A function's debug information, or the lack of it.
+#[derive(Clone, Copy)]
+pub struct Subprogram(LLVMMetadataRef);
 
 impl Value {
     /// Whether a function has debug information.
     pub fn has_debug_info(self) -> bool {
-        !llvm!(debuginfo::LLVMGetSubprogram(self.0)).is_null()
+        !self.subprogram().0.is_null()
+    }
+
+    /// A function's debug information.
+    pub fn subprogram(self) -> Subprogram {
+        Subprogram(llvm!(debuginfo::LLVMGetSubprogram(self.0)))
+    }
+
+    /// Gives a function the debug information that another had.
+    pub fn set_subprogram(self, subprogram: Subprogram) {
+        llvm!(debuginfo::LLVMSetSubprogram(self.0, subprogram.0));
+    }
+
+    /// The file and line of an instruction, a function or a global variable, if they are known.
+    pub fn source_line(self) -> Option<(String, u32)> {
+        let (line, mut length) = (llvm!(core::LLVMGetDebugLocLine(self.0)), 0);
+        let start = llvm!(core::LLVMGetDebugLocFilename(self.0, &mut length));
+        (line != 0).then(|| (copy_text(start, length as usize), line))
     }
 
     /// Removes an instruction's source location.
     pub fn clear_location(self) {
         llvm!(debuginfo::LLVMInstructionSetDebugLoc(self.0, null_mut()));
+    }
+}
+
+impl Builder {
+    /// Gives what it writes from now on the source location of `instruction`.
+    pub fn locate_at(&self, instruction: Value) {
+        let location = llvm!(debuginfo::LLVMInstructionGetDebugLoc(instruction.0));
+        llvm!(core::LLVMSetCurrentDebugLocation2(self.0, location));
+    }
+}
+
+impl Module {
+    /// Removes all debug information.
+    pub fn strip_debug_info(&self) {
+        llvm!(debuginfo::LLVMStripModuleDebugInfo(self.0));
     }
 }

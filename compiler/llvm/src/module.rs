@@ -8,7 +8,7 @@ use std::ptr::null_mut;
 use llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
 use llvm_sys::prelude::*;
 
-use crate::{Error, TargetMachine, Type, Value, c_string, llvm, take_message, walk};
+use crate::{Error, TargetMachine, Type, Value, c_string, copy_text, llvm, take_message, walk};
 
 thread_local! {
     static ERRORS: RefCell<String> = const { RefCell::new(String::new()) };
@@ -77,6 +77,11 @@ impl Context {
             0 => Ok(Module(module)),
             _ => Err(Error::Refused(take_message(message))),
         }
+    }
+
+    /// Leaves local values without names from now on, which makes bitcode smaller.
+    pub fn discard_value_names(self) {
+        llvm!(core::LLVMContextSetDiscardValueNames(self.0, 1));
     }
 
     /// An empty module.
@@ -192,6 +197,27 @@ impl Module {
                 signature.0
             )))
         })
+    }
+
+    /// Declares the intrinsic of this name, which must have only one form.
+    pub fn intrinsic(&self, name: &str) -> Value {
+        let id = llvm!(core::LLVMLookupIntrinsicID(
+            name.as_ptr().cast(),
+            name.len()
+        ));
+        Value(llvm!(core::LLVMGetIntrinsicDeclaration(
+            self.0,
+            id,
+            null_mut(),
+            0
+        )))
+    }
+
+    /// The assembly outside any function.
+    pub fn assembly(&self) -> String {
+        let mut length = 0;
+        let start = llvm!(core::LLVMGetModuleInlineAsm(self.0, &mut length));
+        copy_text(start, length)
     }
 
     /// A new global variable, without an initialiser.

@@ -3,8 +3,9 @@
 use std::ptr::null_mut;
 use std::sync::Mutex;
 
-use llvm_sys::target_machine::{
-    LLVMCodeGenFileType, LLVMCodeGenOptLevel, LLVMCodeModel, LLVMRelocMode, LLVMTargetMachineRef,
+use llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMRelocMode, LLVMTargetMachineRef};
+pub use llvm_sys::target_machine::{
+    LLVMCodeGenOptLevel as Optimisation, LLVMCodeModel as CodeModel,
 };
 
 use crate::module::{recorded_errors, take_buffer};
@@ -40,6 +41,27 @@ fn register_back_end(triple: &str) {
 impl TargetMachine {
     /// A generator of position-independent code; `optimise` trades its speed for the code's.
     pub fn new(triple: &str, cpu: &str, features: &str, optimise: bool) -> Result<Self, Error> {
+        let level = match optimise {
+            true => Optimisation::LLVMCodeGenLevelDefault,
+            false => Optimisation::LLVMCodeGenLevelNone,
+        };
+        Self::tuned(
+            triple,
+            cpu,
+            features,
+            level,
+            CodeModel::LLVMCodeModelDefault,
+        )
+    }
+
+    /// Like [`Self::new`], with a choice of level and of how far apart code and data may lie.
+    pub fn tuned(
+        triple: &str,
+        cpu: &str,
+        features: &str,
+        level: Optimisation,
+        model: CodeModel,
+    ) -> Result<Self, Error> {
         register_back_end(triple);
         let triple = c_string(triple);
         let (mut target, mut message) = (null_mut(), null_mut());
@@ -51,10 +73,7 @@ impl TargetMachine {
         if failed != 0 {
             return Err(Error::Refused(take_message(message)));
         }
-        let level = match optimise {
-            true => LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault,
-            false => LLVMCodeGenOptLevel::LLVMCodeGenLevelNone,
-        };
+
         Ok(Self(llvm!(target_machine::LLVMCreateTargetMachine(
             target,
             triple.as_ptr(),
@@ -62,7 +81,7 @@ impl TargetMachine {
             c_string(features).as_ptr(),
             level,
             LLVMRelocMode::LLVMRelocPIC,
-            LLVMCodeModel::LLVMCodeModelDefault
+            model
         ))))
     }
 

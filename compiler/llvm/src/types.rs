@@ -26,6 +26,11 @@ impl Context {
         Type(llvm!(core::LLVMIntTypeInContext(self.0, bits)))
     }
 
+    /// `double`.
+    pub fn double(self) -> Type {
+        Type(llvm!(core::LLVMDoubleTypeInContext(self.0)))
+    }
+
     /// A pointer into an address space.
     pub fn pointer(self, address_space: u32) -> Type {
         Type(llvm!(core::LLVMPointerTypeInContext(self.0, address_space)))
@@ -57,6 +62,45 @@ impl Type {
     pub fn address_space(self) -> Option<u32> {
         (self.kind() == TypeKind::LLVMPointerTypeKind)
             .then(|| llvm!(core::LLVMGetPointerAddressSpace(self.0)))
+    }
+
+    /// Whether this is `void`.
+    pub fn is_void(self) -> bool {
+        self.kind() == TypeKind::LLVMVoidTypeKind
+    }
+
+    /// The width, if this is an integer.
+    pub fn int_bits(self) -> Option<u32> {
+        (self.kind() == TypeKind::LLVMIntegerTypeKind)
+            .then(|| llvm!(core::LLVMGetIntTypeWidth(self.0)))
+    }
+
+    /// The type of a field, if this is a structure that has it.
+    pub fn field(self, index: u32) -> Option<Type> {
+        let is_structure = self.kind() == TypeKind::LLVMStructTypeKind;
+        (is_structure && index < llvm!(core::LLVMCountStructElementTypes(self.0)))
+            .then(|| Type(llvm!(core::LLVMStructGetTypeAtIndex(self.0, index))))
+    }
+
+    /// What a function of this type returns.
+    pub fn result(self) -> Type {
+        Type(llvm!(core::LLVMGetReturnType(self.0)))
+    }
+
+    /// Inline assembly with side effects, to be called as a function of this type.
+    pub fn assembly(self, text: &str, constraints: &str) -> Value {
+        let dialect = llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
+        Value(llvm!(core::LLVMGetInlineAsm(
+            self.0,
+            text.as_ptr().cast(),
+            text.len(),
+            constraints.as_ptr().cast(),
+            constraints.len(),
+            1,
+            0,
+            dialect,
+            0
+        )))
     }
 
     /// An array of this type.

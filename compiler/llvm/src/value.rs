@@ -159,6 +159,35 @@ impl Value {
         llvm!(core::LLVMSetVisibility(self.0, visibility));
     }
 
+    /// Whether only this module can name it.
+    pub fn is_private(self) -> bool {
+        matches!(
+            self.linkage(),
+            Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage
+        )
+    }
+
+    /// Lets only this module name it.
+    pub fn make_private(self) {
+        self.set_linkage(
+            Linkage::LLVMInternalLinkage,
+            Visibility::LLVMDefaultVisibility,
+        );
+    }
+
+    /// Lets whoever loads the image find it by its name.
+    pub fn export(self) {
+        self.set_linkage(
+            Linkage::LLVMExternalLinkage,
+            Visibility::LLVMProtectedVisibility,
+        );
+    }
+
+    /// Gives each of the host's threads its own copy of a variable.
+    pub fn make_thread_local(self) {
+        llvm!(core::LLVMSetThreadLocal(self.0, 1));
+    }
+
     /// Its section, empty if it has none.
     pub fn section(self) -> String {
         let section = llvm!(core::LLVMGetSection(self.0));

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use devicertl_image::Image;
-use devicertl_llvm::llvm;
+
 use devicertl_toolchain::{Arch, Llvm};
 
 use crate::Error;
@@ -27,7 +27,7 @@ pub fn c_library(folder: &Path, archs: &[Arch], target_dir: &Path) -> Result<Vec
     for arch in archs {
         let module = package.compile(arch.vendor(), Caller::C)?;
         if !matches!(arch, Arch::Virtual(_)) {
-            llvm!(debuginfo::LLVMStripModuleDebugInfo(module.0));
+            module.strip_debug_info();
         }
         devicertl_bitcode::optimise(&module, target_of(arch.vendor()))?;
         containers.extend(devicertl_image::pack(&Image {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use devicertl_llvm::{Attribute, Module, Place, TargetMachine, Value, llvm};
+use devicertl_llvm::{Attribute, Module, Place, TargetMachine, Value};
 use devicertl_retarget::Model;
 use devicertl_toolchain::{Arch, Cuda, Llvm, Vendor};
 
@@ -16,7 +16,7 @@ use crate::{Error, Problem};
 pub fn optimise(module: &Module, arch: &Arch) -> Result<TargetMachine, Error> {
     let machine = machine(arch)?;
     if !matches!(arch, Arch::Virtual(_)) {
-        llvm!(debuginfo::LLVMStripModuleDebugInfo(module.0));
+        module.strip_debug_info();
     }
     module.verify()?;
     module.run_passes("default<O3>", Some(&machine))?;

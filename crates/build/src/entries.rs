@@ -6,12 +6,11 @@
 use std::iter::repeat_n;
 
 use devicertl_kernel::abi::{BODY_SUFFIX, ENTRY_SUFFIX, Packing, SIGNATURE_SUFFIX};
-use devicertl_llvm::sys::LLVMCallConv;
-use devicertl_llvm::{Attribute, Block, Builder, Module, Place, Value, llvm};
+
+use devicertl_llvm::{Attribute, Builder, Convention, Module, Place, Value};
 use devicertl_toolchain::Vendor;
 
 use crate::Error;
-use crate::rules::{hide, inline_always, publish};
 
 /// Both vendors' address space for device memory.
 pub const GLOBAL_MEMORY: u32 = 1;
@@ -24,11 +23,11 @@ pub fn add(module: &Module, vendor: Vendor) -> Result<Vec<(String, u64)>, Error>
         let signature = module.global(&format!("{name}{SIGNATURE_SUFFIX}"))?;
         let numbers = numbers_in(module, signature);
         let (&hash, packings) = numbers.split_first()?;
-        hide(signature);
-        hide(body);
-        inline_always(body);
+        signature.make_private();
+        body.make_private();
+        body.inline_always();
         let entry = add_entry(module, vendor, &name, body, &words_of(packings));
-        line_tables.push((entry, llvm!(debuginfo::LLVMGetSubprogram(body.0))));
+        line_tables.push((entry, body.subprogram()));
         Some((name, hash))
     };
     let kernels = module
@@ -39,21 +38,18 @@ pub fn add(module: &Module, vendor: Vendor) -> Result<Vec<(String, u64)>, Error>
     module.run_passes("always-inline", None)?;
     // Each body is gone now, and its entry takes over its line table.
     for (entry, table) in line_tables {
-        llvm!(debuginfo::LLVMSetSubprogram(entry.0, table));
+        entry.set_subprogram(table);
     }
     Ok(kernels)
 }
 
 pub fn is_nvidia_kernel(function: Value) -> bool {
-    llvm!(core::LLVMGetFunctionCallConv(function.0)) == LLVMCallConv::LLVMPTXKernelCallConv as u32
+    function.convention() == Convention::LLVMPTXKernelCallConv as u32
 }
 
 /// The `u64`s of a static, which rustc writes as a string of bytes.
 fn numbers_in(module: &Module, variable: Value) -> Vec<u64> {
-    let byte = |index| {
-        let bytes = variable.initializer()?;
-        Value::present(llvm!(core::LLVMGetAggregateElement(bytes.0, index as u32)))?.as_int()
-    };
+    let byte = |index| variable.initializer()?.element(index as u32)?.as_int();
     let bytes = (0..module.size_of(variable.value_type()))
         .map(|index| byte(index).expect("it is all bytes") as u8);
     bytes
@@ -107,49 +103,29 @@ fn add_entry(module: &Module, vendor: Vendor, name: &str, body: Value, words: &[
         entry.add_attribute(Place::Parameter(index), Attribute::Flag("readonly"));
     }
     let convention = match vendor {
-        Vendor::Nvidia => LLVMCallConv::LLVMPTXKernelCallConv,
-        Vendor::Amd => LLVMCallConv::LLVMAMDGPUKERNELCallConv,
+        Vendor::Nvidia => Convention::LLVMPTXKernelCallConv,
+        Vendor::Amd => Convention::LLVMAMDGPUKERNELCallConv,
     };
-    llvm!(core::LLVMSetFunctionCallConv(entry.0, convention as u32));
+    entry.set_convention(convention as u32);
     entry.add_attribute(Place::Function, Attribute::Flag("convergent"));
     entry.add_attribute(Place::Function, Attribute::Flag("nounwind"));
     entry.add_attribute(
         Place::Function,
         Attribute::Text("uniform-work-group-size", "true"),
     );
-    publish(entry);
+    entry.export();
 
-    let unnamed = c"".as_ptr();
-    let writer = Builder::at_end(Block(llvm!(core::LLVMAppendBasicBlockInContext(
-        context.0, entry.0, unnamed
-    ))));
+    let code = Builder::at_end(entry.append_block(""));
     let generic = |value: Value| match value.type_of().address_space() {
-        Some(_) => llvm!(core::LLVMBuildPointerCast(
-            writer.0,
-            value.0,
-            context.pointer(0).0,
-            unnamed
-        )),
-        None => value.0,
+        Some(_) => code.cast(value, code.pointer()),
+        None => value,
     };
-    let word = context.int(64);
-    let array = Value(llvm!(core::LLVMBuildAlloca(
-        writer.0,
-        word.array(words.len() as u64).0,
-        unnamed
-    )));
+    let array = code.alloca(code.word().array(words.len() as u64));
     for (index, parameter) in (0..).zip(entry.parameters()) {
-        let place = llvm!(core::LLVMBuildGEP2(
-            writer.0,
-            word.0,
-            array.0,
-            &mut word.constant(index).0,
-            1,
-            unnamed
-        ));
-        llvm!(core::LLVMBuildStore(writer.0, generic(parameter), place));
+        let place = code.element(code.word(), array, code.word().constant(index));
+        code.store(generic(parameter), place);
     }
-    writer.call(body, &[Value(generic(array))]);
-    llvm!(core::LLVMBuildRetVoid(writer.0));
+    code.call(body, &[generic(array)]);
+    code.finish();
     entry
 }

@@ -6,10 +6,8 @@ use devicertl_kernel::abi::{
     ATOMIC_ADD_PREFIX, BODY_SUFFIX, CONSOLE_LINK, FIXED_PANIC, HAS_CONSOLE, MEMCMP, OUT_OF_BOUNDS,
     SIGNATURE_SUFFIX,
 };
-use devicertl_llvm::sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpFAdd;
-use devicertl_llvm::{
-    Attribute, Builder, Linkage, Module, Ordering, Place, Value, Visibility, llvm,
-};
+use devicertl_llvm::AtomicOperation::LLVMAtomicRMWBinOpFAdd;
+use devicertl_llvm::{Attribute, Builder, Module, Place, Value};
 
 use crate::Error;
 
@@ -39,7 +37,7 @@ pub fn apply(module: &Module, target: &Target, caller: Caller) -> Result<(), Err
                 .constant(u64::from(caller == Caller::Host)),
         );
         flag.set_constant(true);
-        hide(flag);
+        flag.make_private();
     }
     for symbol in module.functions().into_iter().chain(module.globals()) {
         let name = symbol.name();
@@ -55,7 +53,7 @@ pub fn apply(module: &Module, target: &Target, caller: Caller) -> Result<(), Err
             }
         };
         if !wanted && !symbol.is_declaration() && !name.starts_with("llvm.") {
-            hide(symbol);
+            symbol.make_private();
         }
     }
     if caller == Caller::Host {
@@ -63,28 +61,9 @@ pub fn apply(module: &Module, target: &Target, caller: Caller) -> Result<(), Err
             .global(CONSOLE_LINK)
             .into_iter()
             .chain([version(module)])
-            .for_each(publish);
+            .for_each(Value::export);
     }
     Ok(devicertl_bitcode::finish(module, target)?)
-}
-
-pub fn hide(symbol: Value) {
-    symbol.set_linkage(
-        Linkage::LLVMInternalLinkage,
-        Visibility::LLVMDefaultVisibility,
-    );
-}
-
-pub fn publish(symbol: Value) {
-    symbol.set_linkage(
-        Linkage::LLVMExternalLinkage,
-        Visibility::LLVMProtectedVisibility,
-    );
-}
-
-pub fn inline_always(function: Value) {
-    function.remove_attribute(Place::Function, "noinline");
-    function.add_attribute(Place::Function, Attribute::Flag("alwaysinline"));
 }
 
 /// Makes the calls of `function` go to the one named `ours`, if its type is the same.
@@ -120,18 +99,13 @@ fn add_floats_atomically(module: &Module) {
         .into_iter()
         .filter(|function| function.name().starts_with(ATOMIC_ADD_PREFIX));
     for call in stand_ins.flat_map(Value::users) {
-        let builder = Builder::before(call);
-        let relaxed = Ordering::LLVMAtomicOrderingMonotonic;
-        let (place, value) = (call.operand(0).0, call.operand(1).0);
-        let sum = llvm!(core::LLVMBuildAtomicRMW(
-            builder.0,
+        let (place, value) = (call.operand(0), call.operand(1));
+        call.replace_uses_with(Builder::before(call).atomic(
             LLVMAtomicRMWBinOpFAdd,
             place,
             value,
-            relaxed,
-            0
+            "",
         ));
-        call.replace_uses_with(Value(sum));
         call.erase();
     }
 }
@@ -147,7 +121,7 @@ fn lighten_panics(module: &Module) {
             substitute(module, function, FIXED_PANIC);
         } else if name.contains("4core9panicking9panic_fmt") || name.ends_with("rust_begin_unwind")
         {
-            inline_always(function);
+            function.inline_always();
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use std::mem::offset_of;
 
-use devicertl_llvm::{IntPredicate, Module, Opcode, Type, Value, llvm};
+use devicertl_llvm::{Builder, IntPredicate, Module, Opcode, Type, Value};
 use devicertl_virtual_abi::{Op, Registers};
 
 use crate::helpers::{Helpers, Site};
-use crate::ir::{self, Writer};
 use crate::shared;
 
 const CONSTANT_ADDRESS_SPACE: u32 = 4;
@@ -31,27 +30,27 @@ enum Origin {
 /// Checks the addresses that `instruction` uses, and lets other lanes run before an atomic or
 /// volatile access.
 pub fn watch(module: &Module, helpers: &Helpers, site: Site, instruction: Value) {
-    let writer = Writer::before(instruction);
+    let code = Builder::before(instruction);
     let polled = polled(instruction);
     let written = written_value(instruction).map(Value::type_of);
-    let compared = polled.and(written).filter(|&of| ir::fits_a_word(of));
+    let compared = polled.and(written).filter(|&of| of.fits_a_word());
 
     for access in accesses(instruction) {
         let bytes = || match access.bytes {
-            Some(bytes) => writer.widen(bytes),
-            None => writer
-                .word
+            Some(bytes) => code.as_word(bytes),
+            None => code
+                .word()
                 .constant(written.map_or(1, |of| module.size_of(of))),
         };
-        let address = || writer.widen(access.pointer);
+        let address = || code.as_word(access.pointer);
         match (origin(access.pointer), access.writes && compared.is_none()) {
             (Origin::Stack, _) | (Origin::Variable, false) => {}
-            (_, true) => helpers.check_write(&writer, site, address(), bytes()),
-            (_, false) => helpers.check_read(&writer, site, address(), bytes()),
+            (_, true) => helpers.check_write(&code, site, address(), bytes()),
+            (_, false) => helpers.check_read(&code, site, address(), bytes()),
         }
     }
     if let Some(pointer) = polled {
-        helpers.simulate(&writer, site, Op::Poll, &[writer.widen(pointer)]);
+        helpers.simulate(&code, site, Op::Poll, &[code.as_word(pointer)]);
         if let Some(of) = compared {
             note_change(
                 site,
@@ -65,18 +64,18 @@ pub fn watch(module: &Module, helpers: &Helpers, site: Site, instruction: Value)
 
 /// Tells the simulator if `write` changes its variable, which a failed attempt at a lock does not.
 fn note_change(site: Site, write: Value, variable: Value, bits: Type) {
-    let read = |writer: &Writer| {
-        let value = writer.load(bits, variable, 0);
-        llvm!(core::LLVMSetVolatile(value.0, 1));
+    let read = |code: &Builder| {
+        let value = code.load_at(bits, variable, 0);
+        value.make_volatile();
         value
     };
-    let before = read(&Writer::before(write));
-    let writer = Writer::before(Value(llvm!(core::LLVMGetNextInstruction(write.0))));
-    let differs = writer.widen(writer.compare(before, IntPredicate::LLVMIntNE, read(&writer)));
+    let before = read(&Builder::before(write));
+    let code = Builder::after(write);
+    let differs = code.as_word(code.compare(before, IntPredicate::LLVMIntNE, read(&code)));
     let at = offset_of!(Registers, changed);
-    let so_far = writer.load(writer.word, site.registers, at);
-    writer.store(
-        writer.binary(Opcode::LLVMOr, so_far, differs),
+    let so_far = code.load_at(code.word(), site.registers, at);
+    code.store_at(
+        code.binary(Opcode::LLVMOr, so_far, differs),
         site.registers,
         at,
     );
@@ -84,7 +83,7 @@ fn note_change(site: Site, write: Value, variable: Value, bits: Type) {
 
 /// Whether `instruction` only puts a parameter on the stack, as unoptimised functions begin by doing.
 pub fn saves_a_parameter(instruction: Value) -> bool {
-    llvm!(core::LLVMGetDebugLocLine(instruction.0)) == 0
+    instruction.source_line().is_none()
         && match instruction.opcode() {
             Some(Opcode::LLVMStore) => origin(instruction.operand(1)) == Origin::Stack,
             opcode => opcode == Some(Opcode::LLVMAddrSpaceCast),
@@ -94,17 +93,15 @@ pub fn saves_a_parameter(instruction: Value) -> bool {
 /// The variable that an atomic or volatile instruction uses, unless it is the lane's own.
 pub fn polled(instruction: Value) -> Option<Value> {
     let pointer = pointer_operand(instruction)?;
-    let is_atomic = llvm!(core::LLVMIsAtomic(instruction.0)) != 0;
-    let is_volatile = llvm!(core::LLVMGetVolatile(instruction.0)) != 0;
-    ((is_atomic || is_volatile) && origin(pointer) != Origin::Stack).then_some(pointer)
+    let is_shared = instruction.is_atomic() || instruction.is_volatile();
+    (is_shared && origin(pointer) != Origin::Stack).then_some(pointer)
 }
 
 /// Whether `instruction` calls through a pointer or an alias.
 pub fn is_indirect_call(instruction: Value) -> bool {
-    let is_assembly = |callee: Value| !llvm!(core::LLVMIsAInlineAsm(callee.0)).is_null();
     instruction
         .callee()
-        .is_some_and(|callee| !callee.is_function() && !is_assembly(callee))
+        .is_some_and(|callee| !callee.is_function() && callee.assembly_text().is_none())
 }
 
 /// Whether `instruction` may read or write memory.
@@ -162,16 +159,12 @@ fn origin(mut pointer: Value) -> Origin {
             Some(shared::ADDRESS_SPACE | CONSTANT_ADDRESS_SPACE) => return Origin::Variable,
             _ => {}
         }
-        let opcode = match Value::present(llvm!(core::LLVMIsAConstantExpr(pointer.0))) {
-            Some(constant) => Some(llvm!(core::LLVMGetConstOpcode(constant.0))),
-            None => pointer.opcode(),
-        };
-        match opcode {
+        match pointer.operation() {
             Some(Opcode::LLVMGetElementPtr | Opcode::LLVMAddrSpaceCast) => {
                 pointer = pointer.operand(0)
             }
             Some(Opcode::LLVMAlloca) => return Origin::Stack,
-            None if !llvm!(core::LLVMIsAGlobalValue(pointer.0)).is_null() => {
+            None if pointer.is_global_variable() || pointer.is_function() || pointer.is_alias() => {
                 return Origin::Variable;
             }
             _ => return Origin::Unknown,

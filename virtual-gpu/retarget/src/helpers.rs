@@ -4,10 +4,10 @@ use std::mem::offset_of;
 
 use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntUGE, LLVMIntULT};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMAnd, LLVMOr, LLVMSub};
-use devicertl_llvm::{Attribute, Module, Place, Type, Value};
+use devicertl_llvm::{Attribute, Builder, Module, Place, Type, Value};
 use devicertl_virtual_abi::{HELPER_PREFIX, Op, REGISTERS, Registers, Span};
 
-use crate::ir::{self, Writer};
+use crate::symbols;
 
 /// The caller keeps nothing in registers, so a waiting lane's whole state is in its own frames.
 const PRESERVE_NONE: u32 = 21;
@@ -25,14 +25,14 @@ pub struct Site {
 
 impl Site {
     /// Ends the lane's path with this place.
-    pub fn record(self, writer: &Writer) {
-        writer.store(self.number, self.entry, 0);
-        let end = writer.offset(self.entry, size_of::<u32>());
-        writer.store(end, self.registers, offset_of!(Registers, path_end));
+    pub fn record(self, code: &Builder) {
+        code.store_at(self.number, self.entry, 0);
+        let end = code.offset(self.entry, size_of::<u32>());
+        code.store_at(end, self.registers, offset_of!(Registers, path_end));
     }
 
-    fn call(self, writer: &Writer, helper: Value, more: &[Value]) -> Value {
-        writer.call(
+    fn call(self, code: &Builder, helper: Value, more: &[Value]) -> Value {
+        code.call(
             helper,
             &[&[self.registers, self.entry, self.number], more].concat(),
         )
@@ -55,35 +55,31 @@ impl Helpers {
         let (void, word) = (module.context().void(), module.context().int(64));
         let bytes = size_of::<Registers>() as u64;
         let helpers = Self {
-            registers: ir::export_thread_local(module, REGISTERS, bytes, 64),
+            registers: symbols::export_thread_local(module, REGISTERS, bytes, 64),
             simulate: declare(module, "simulate", word, 5, "noinline"),
             spend_fuel: declare(module, "spend_fuel", void, 0, "alwaysinline"),
             check_stack: declare(module, "check_stack", void, 1, "alwaysinline"),
             check_read: declare(module, "check_read", void, 2, "noinline"),
             check_write: declare(module, "check_write", void, 2, "noinline"),
         };
-        ir::set_convention(helpers.simulate, PRESERVE_NONE);
+        helpers.simulate.set_convention(PRESERVE_NONE);
         helpers.define_simulate();
-        helpers.define_guard(helpers.spend_fuel, Op::Preempt, |writer, registers, _| {
+        helpers.define_guard(helpers.spend_fuel, Op::Preempt, |code, registers, _| {
             let at = offset_of!(Registers, fuel);
-            let fuel = writer.load(word, registers, at);
-            writer.store(
-                writer.binary(LLVMSub, fuel, word.constant(1)),
-                registers,
-                at,
-            );
-            writer.compare(fuel, LLVMIntEQ, word.zero())
+            let fuel = code.load_at(word, registers, at);
+            code.store_at(code.binary(LLVMSub, fuel, word.constant(1)), registers, at);
+            code.compare(fuel, LLVMIntEQ, word.zero())
         });
         helpers.define_guard(
             helpers.check_stack,
             Op::StackOverflow,
-            |writer, registers, bytes| {
-                let top = writer.call_named(module, "llvm.stacksave.p0", writer.pointer, &[]);
-                let limit = writer.load(word, registers, offset_of!(Registers, stack.start));
-                writer.compare(
-                    writer.widen(top),
+            |code, registers, bytes| {
+                let top = code.call_named(module, "llvm.stacksave.p0", code.pointer(), &[]);
+                let limit = code.load_at(word, registers, offset_of!(Registers, stack.start));
+                code.compare(
+                    code.as_word(top),
                     LLVMIntULT,
-                    writer.binary(LLVMAdd, limit, bytes[0]),
+                    code.binary(LLVMAdd, limit, bytes[0]),
                 )
             },
         );
@@ -91,65 +87,65 @@ impl Helpers {
             (helpers.check_read, Op::Read),
             (helpers.check_write, Op::Write),
         ] {
-            helpers.define_guard(helper, op, |writer, registers, access| {
+            helpers.define_guard(helper, op, |code, registers, access| {
                 let is_outside = |span: usize| {
-                    let start = writer.load(word, registers, span + offset_of!(Span, start));
-                    let length = writer.load(word, registers, span + offset_of!(Span, length));
-                    writer.compare(writer.binary(LLVMSub, access[0], start), LLVMIntUGE, length)
+                    let start = code.load_at(word, registers, span + offset_of!(Span, start));
+                    let length = code.load_at(word, registers, span + offset_of!(Span, length));
+                    code.compare(code.binary(LLVMSub, access[0], start), LLVMIntUGE, length)
                 };
                 let spans = offset_of!(Registers, memory)..offset_of!(Registers, reserved);
                 let mut asks = module.context().int(1).constant(1);
                 for span in spans.step_by(size_of::<Span>()) {
-                    asks = writer.binary(LLVMAnd, asks, is_outside(span));
+                    asks = code.binary(LLVMAnd, asks, is_outside(span));
                 }
                 if op == Op::Write {
                     let is_watched =
-                        writer.load(word, registers, offset_of!(Registers, is_watched));
-                    asks = writer.binary(LLVMOr, asks, writer.narrow(is_watched, asks.type_of()));
+                        code.load_at(word, registers, offset_of!(Registers, is_watched));
+                    asks = code.binary(LLVMOr, asks, code.word_as(is_watched, asks.type_of()));
                 }
-                writer.binary(LLVMAnd, asks, is_outside(offset_of!(Registers, stack)))
+                code.binary(LLVMAnd, asks, is_outside(offset_of!(Registers, stack)))
             });
         }
         helpers
     }
 
     /// Asks the simulator for `op`, on words.
-    pub fn simulate(&self, writer: &Writer, site: Site, op: Op, arguments: &[Value]) -> Value {
-        let mut words = [writer.word.zero(); 5];
-        words[0] = writer.word.constant(op as u64);
+    pub fn simulate(&self, code: &Builder, site: Site, op: Op, arguments: &[Value]) -> Value {
+        let mut words = [code.word().zero(); 5];
+        words[0] = code.word().constant(op as u64);
         words[1..]
             .iter_mut()
             .zip(arguments)
             .for_each(|(word, &argument)| *word = argument);
-        site.call(writer, self.simulate, &words)
+        site.call(code, self.simulate, &words)
     }
 
     /// Counts an iteration of a loop, so that no lane can keep the others from running.
-    pub fn spend_fuel(&self, writer: &Writer, site: Site) {
-        site.call(writer, self.spend_fuel, &[]);
+    pub fn spend_fuel(&self, code: &Builder, site: Site) {
+        site.call(code, self.spend_fuel, &[]);
     }
 
     /// Stops the lane unless its stack has room for `bytes` more.
-    pub fn check_stack(&self, writer: &Writer, site: Site, bytes: Value) {
-        site.call(writer, self.check_stack, &[bytes]);
+    pub fn check_stack(&self, code: &Builder, site: Site, bytes: Value) {
+        site.call(code, self.check_stack, &[bytes]);
     }
 
     /// Stops the lane unless `address` is the device's.
-    pub fn check_read(&self, writer: &Writer, site: Site, address: Value, bytes: Value) {
-        site.call(writer, self.check_read, &[address, bytes]);
+    pub fn check_read(&self, code: &Builder, site: Site, address: Value, bytes: Value) {
+        site.call(code, self.check_read, &[address, bytes]);
     }
 
     /// The same for a write, which the simulator may also be watching for.
-    pub fn check_write(&self, writer: &Writer, site: Site, address: Value, bytes: Value) {
-        site.call(writer, self.check_write, &[address, bytes]);
+    pub fn check_write(&self, code: &Builder, site: Site, address: Value, bytes: Value) {
+        site.call(code, self.check_write, &[address, bytes]);
     }
 
     fn define_simulate(&self) {
-        let writer = Writer::at_end(self.simulate.append_block(""));
+        let code = Builder::at_end(self.simulate.append_block(""));
         let (site, words) = parameters(self.simulate);
-        site.record(&writer);
-        let simulator = writer.load(
-            writer.pointer,
+        site.record(&code);
+        let simulator = code.load_at(
+            code.pointer(),
             site.registers,
             offset_of!(Registers, simulator),
         );
@@ -158,11 +154,7 @@ impl Helpers {
             .iter()
             .map(|argument| argument.type_of())
             .collect();
-        writer.ret(Some(writer.call_pointer(
-            writer.word.function(&types),
-            simulator,
-            &arguments,
-        )));
+        code.finish_with(code.call_pointer(code.word().function(&types), simulator, &arguments));
     }
 
     /// Defines a helper that asks for `op`, with its own words, when `condition` holds.
@@ -170,17 +162,17 @@ impl Helpers {
         &self,
         helper: Value,
         op: Op,
-        condition: impl FnOnce(&Writer, Value, &[Value]) -> Value,
+        condition: impl FnOnce(&Builder, Value, &[Value]) -> Value,
     ) {
         let (site, words) = parameters(helper);
         let [test, ask, done] = [(); 3].map(|()| helper.append_block(""));
-        let writer = Writer::at_end(test);
-        writer.branch(condition(&writer, site.registers, &words), ask, done);
-        let writer = Writer::at_end(ask);
-        let call = self.simulate(&writer, site, op, &words);
+        let code = Builder::at_end(test);
+        code.branch(condition(&code, site.registers, &words), ask, done);
+        let code = Builder::at_end(ask);
+        let call = self.simulate(&code, site, op, &words);
         call.add_attribute(Place::Function, Attribute::Flag("cold"));
-        writer.ret(None);
-        Writer::at_end(done).ret(None);
+        code.finish();
+        Builder::at_end(done).finish();
     }
 }
 
@@ -192,7 +184,7 @@ fn declare(module: &Module, name: &str, result: Type, words: usize, inlining: &s
         &format!("{HELPER_PREFIX}{name}"),
         result.function(&parameters),
     );
-    ir::hide(helper);
+    helper.make_private();
     for attribute in [
         Attribute::Flag(inlining),
         Attribute::Text("frame-pointer", "all"),

@@ -2,52 +2,39 @@
 
 use std::sync::Once;
 
-use devicertl_llvm::sys::target_machine::{LLVMCodeGenOptLevel, LLVMCodeModel, LLVMRelocMode};
-use devicertl_llvm::{Attribute, Linkage, Module, Opcode, Place, TargetMachine, Value, llvm};
+use devicertl_llvm::{
+    Attribute, CodeModel, Module, Opcode, Optimisation, Place, TargetMachine, Value,
+};
 use devicertl_virtual_abi::Model;
 
-use crate::{Error, ir};
+use crate::{Error, symbols};
 
 const C_CONVENTION: u32 = 0;
 
-const TRIPLE: &std::ffi::CStr = c"x86_64-unknown-linux-gnu";
+const TRIPLE: &str = "x86_64-unknown-linux-gnu";
 
 /// The host's back end. It optimises unless the user asked for no optimisation of the `kernels`.
 pub fn machine(kernels: &[Value]) -> Result<TargetMachine, Error> {
-    let plain = TargetMachine::new(&TRIPLE.to_string_lossy(), "", "", false)?;
     let level = match kernels
         .iter()
         .any(|kernel| kernel.has_attribute(Place::Function, "optnone"))
     {
-        true => LLVMCodeGenOptLevel::LLVMCodeGenLevelNone,
-        false => LLVMCodeGenOptLevel::LLVMCodeGenLevelLess,
+        true => Optimisation::LLVMCodeGenLevelNone,
+        false => Optimisation::LLVMCodeGenLevelLess,
     };
     // With the medium code model, the device's variables may take more than 2 GiB.
-    Ok(TargetMachine(llvm!(
-        target_machine::LLVMCreateTargetMachine(
-            llvm!(target_machine::LLVMGetTargetMachineTarget(plain.0)),
-            TRIPLE.as_ptr(),
-            c"x86-64".as_ptr(),
-            c"+cx16".as_ptr(),
-            level,
-            LLVMRelocMode::LLVMRelocPIC,
-            LLVMCodeModel::LLVMCodeModelMedium
-        )
-    )))
+    let model = CodeModel::LLVMCodeModelMedium;
+    Ok(TargetMachine::tuned(
+        TRIPLE, "x86-64", "+cx16", level, model,
+    )?)
 }
 
 /// Does what the GPU's back end would do first.
 pub fn finish_gpu_passes(module: &Module, model: Model) -> Result<(), Error> {
     // Variadic calls must get the GPU's layout, which the callee's `va_arg` already has.
     static LOWER_VARIADICS: Once = Once::new();
-    LOWER_VARIADICS.call_once(|| {
-        let options = [c"retarget", c"-expand-variadics-override=lowering"].map(|o| o.as_ptr());
-        llvm!(support::LLVMParseCommandLineOptions(
-            2,
-            options.as_ptr(),
-            c"".as_ptr()
-        ));
-    });
+    LOWER_VARIADICS
+        .call_once(|| devicertl_llvm::set_option(c"-expand-variadics-override=lowering"));
     for function in module.functions() {
         function.remove_attribute(Place::Function, "optnone");
     }
@@ -71,12 +58,12 @@ pub fn finish_gpu_passes(module: &Module, model: Model) -> Result<(), Error> {
 pub fn adopt(module: &Module, machine: &TargetMachine) {
     module.set_target(machine);
     for function in module.functions() {
-        ir::set_convention(function, C_CONVENTION);
+        function.set_convention(C_CONVENTION);
         for name in ["target-cpu", "target-features", "tune-cpu"] {
             function.remove_attribute(Place::Function, name);
         }
     }
-    for function in ir::definitions(module) {
+    for function in symbols::definitions(module) {
         // The simulator walks frame pointers to say where a lane is.
         function.add_attribute(Place::Function, Attribute::Text("frame-pointer", "all"));
         function.add_attribute(
@@ -93,10 +80,7 @@ pub fn adopt(module: &Module, machine: &TargetMachine) {
     }
     for global in module.globals() {
         // The host may copy into any variable that it can name.
-        if !matches!(
-            global.linkage(),
-            Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage
-        ) {
+        if !global.is_private() {
             global.set_constant(false);
         }
     }
@@ -105,26 +89,15 @@ pub fn adopt(module: &Module, machine: &TargetMachine) {
 fn adopt_instruction(instruction: Value) {
     match instruction.opcode() {
         Some(Opcode::LLVMCall) => {
-            llvm!(core::LLVMSetInstructionCallConv(
-                instruction.0,
-                C_CONVENTION
-            ));
+            instruction.set_convention(C_CONVENTION);
             instruction.remove_attribute(Place::Function, "alwaysinline");
         }
         // Teams run on several cores, and the host treats any scope that it does not know as one
         // thread. A team stays on one core, so its own fences may remain as they are.
         Some(Opcode::LLVMFence) => {
-            let context = instruction.context();
-            let scope = llvm!(core::LLVMGetAtomicSyncScopeID(instruction.0));
             let within_team = ["singlethread", "block", "workgroup", "wavefront"];
-            if !within_team
-                .iter()
-                .any(|name| context.sync_scope(name) == scope)
-            {
-                llvm!(core::LLVMSetAtomicSyncScopeID(
-                    instruction.0,
-                    context.sync_scope("")
-                ));
+            if !within_team.iter().any(|name| instruction.has_scope(name)) {
+                instruction.set_scope("");
             }
         }
         _ => {}

@@ -6,18 +6,17 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::offset_of;
 
-use devicertl_llvm::{Block, Module, Opcode, Type, Value, llvm};
+use devicertl_llvm::{Block, Builder, Module, Opcode, Ordering, Value};
 use devicertl_virtual_abi::{Model, Op, Registers, SMALL_FRAME_BYTES};
 
-use crate::accesses;
 use crate::flow::{Flow, Place};
 use crate::helpers::{Helpers, Site};
 use crate::intrinsics::{self, Meaning};
-use crate::ir::{self, Writer};
+use crate::{accesses, symbols};
 
 /// Instruments every function of `module`.
 pub fn module(module: &Module, model: Model) {
-    let functions = ir::definitions(module);
+    let functions = symbols::definitions(module);
     let mut pass = Pass {
         module,
         lockstep: model.is_lockstep(),
@@ -107,13 +106,13 @@ impl Pass<'_> {
             match place {
                 Place::Block(block) => {
                     let body = &bodies[block];
-                    let writer = Writer::before(body[0]);
+                    let code = Builder::before(body[0]);
                     if let Some(end) = flow.loop_end[block] {
-                        let number = ir::add_phi(blocks[block], site.number.type_of());
+                        let number = Builder::at_start(blocks[block]).phi(site.number.type_of());
                         loop_starts.insert(block, (number, site.number));
-                        self.start_iteration(&writer, Site { number, ..site }, turns[end]);
+                        self.start_iteration(&code, Site { number, ..site }, turns[end]);
                     } else if turns[detours[block].clone()].contains(&true) {
-                        self.meet(&writer, site, body);
+                        self.meet(&code, site, body);
                     }
                     self.block(frame, body);
                 }
@@ -159,8 +158,8 @@ impl Pass<'_> {
 
         let is_small = bytes <= SMALL_FRAME_BYTES;
         if is_small {
-            let writer = Writer::before(entry[0]);
-            variables.iter().for_each(|&variable| writer.take(variable));
+            let code = Builder::before(entry[0]);
+            variables.iter().for_each(|&variable| code.take(variable));
             // A debugger stops at a function's first line, and expects its parameters in place.
             entry.drain(
                 ..entry
@@ -169,50 +168,51 @@ impl Pass<'_> {
                     .count(),
             );
         }
-        let writer = Writer::before(entry[0]);
-        writer.locate(entry);
+        let code = Builder::before(entry[0]);
+        if let Some(&first) = entry.iter().find(|it| it.source_line().is_some()) {
+            code.locate_at(first);
+        }
         let global = [self.helpers.registers];
-        let registers = writer.call_named(
+        let registers = code.call_named(
             self.module,
             "llvm.threadlocal.address.p0",
-            writer.pointer,
+            code.pointer(),
             &global,
         );
-        let entry = writer.load(writer.pointer, registers, offset_of!(Registers, path_end));
+        let entry = code.load_at(code.pointer(), registers, offset_of!(Registers, path_end));
         let site = self.next_site(Site {
             registers,
             entry,
             number: entry,
         });
         self.helpers.check_stack(
-            &writer,
+            &code,
             site,
-            writer.word.constant(if is_small { 0 } else { bytes }),
+            code.word().constant(if is_small { 0 } else { bytes }),
         );
         if !is_small {
             // After the check they are no longer in the first block, so not part of the fixed frame.
-            variables.iter().for_each(|&variable| writer.take(variable));
+            variables.iter().for_each(|&variable| code.take(variable));
         }
         site
     }
 
     fn element_size(&self, alloca: Value) -> u64 {
-        self.module
-            .size_of(Type(llvm!(core::LLVMGetAllocatedType(alloca.0))))
+        self.module.size_of(alloca.allocated_type())
     }
 
-    fn start_iteration(&self, writer: &Writer, site: Site, has_turns: bool) {
+    fn start_iteration(&self, code: &Builder, site: Site, has_turns: bool) {
         if has_turns {
-            self.helpers.simulate(writer, site, Op::Turn, &[]);
+            self.helpers.simulate(code, site, Op::Turn, &[]);
         } else {
-            self.helpers.spend_fuel(writer, site);
+            self.helpers.spend_fuel(code, site);
         }
     }
 
     /// Holds lanes in lockstep back until those behind them have caught up.
-    fn meet(&self, writer: &Writer, site: Site, following: &[Value]) {
+    fn meet(&self, code: &Builder, site: Site, following: &[Value]) {
         if self.lockstep && !turn_comes_first(following.iter()) {
-            self.helpers.simulate(writer, site, Op::Turn, &[]);
+            self.helpers.simulate(code, site, Op::Turn, &[]);
         }
     }
 
@@ -223,12 +223,12 @@ impl Pass<'_> {
             let following = &body[index + 1..];
             let site = self.next_site(frame);
             if instruction.opcode() == Some(Opcode::LLVMFence) && used_memory {
-                self.meet(&Writer::before(instruction), site, following);
+                self.meet(&Builder::before(instruction), site, following);
                 used_memory = false;
             } else if accesses::is_indirect_call(instruction) {
                 // Lanes may have called different functions.
                 let after = self.next_site(frame);
-                self.meet(&Writer::before(following[0]), after, following);
+                self.meet(&Builder::before(following[0]), after, following);
             }
             if accesses::uses_memory(instruction) {
                 used_memory = !is_simulated_turn(instruction) || instruction.callee().is_none();
@@ -238,44 +238,45 @@ impl Pass<'_> {
     }
 
     fn instruction(&self, site: Site, instruction: Value) {
-        let (writer, helpers) = (Writer::before(instruction), &self.helpers);
+        let (code, helpers) = (Builder::before(instruction), &self.helpers);
         if let Some(meaning) = intrinsics::meaning(instruction) {
-            return self.replace(&writer, site, instruction, meaning);
+            return self.replace(&code, site, instruction, meaning);
         }
         accesses::watch(self.module, helpers, site, instruction);
         match instruction.opcode() {
             Some(Opcode::LLVMAlloca) => {
-                let each = writer.word.constant(self.element_size(instruction));
+                let each = code.word().constant(self.element_size(instruction));
                 let bytes =
-                    writer.binary(Opcode::LLVMMul, writer.widen(instruction.operand(0)), each);
-                helpers.check_stack(&writer, site, bytes);
+                    code.binary(Opcode::LLVMMul, code.as_word(instruction.operand(0)), each);
+                helpers.check_stack(&code, site, bytes);
             }
             Some(Opcode::LLVMUnreachable) => {
-                helpers.simulate(&writer, site, Op::Unreachable, &[]);
+                helpers.simulate(&code, site, Op::Unreachable, &[]);
             }
             _ => {}
         }
         let is_defined = |callee: Value| callee.is_function() && !callee.is_declaration();
         if accesses::is_indirect_call(instruction) || instruction.callee().is_some_and(is_defined) {
-            site.record(&writer);
+            site.record(&code);
         }
     }
 
-    fn replace(&self, writer: &Writer, site: Site, call: Value, meaning: Meaning) {
+    fn replace(&self, code: &Builder, site: Site, call: Value, meaning: Meaning) {
         match meaning {
             Meaning::Simulated(op, constant) => {
-                let constant = constant.map(|value| writer.word.constant(value));
-                let given = ir::arguments(call)
+                let constant = constant.map(|value| code.word().constant(value));
+                let given = call
+                    .arguments()
                     .into_iter()
-                    .map(|value| writer.widen(value));
+                    .map(|value| code.as_word(value));
                 let words: Vec<_> = constant.into_iter().chain(given).collect();
-                let result = self.helpers.simulate(writer, site, op, &words);
-                if !ir::is_void(call.type_of()) {
-                    call.replace_uses_with(writer.narrow(result, call.type_of()));
+                let result = self.helpers.simulate(code, site, op, &words);
+                if !call.type_of().is_void() {
+                    call.replace_uses_with(code.word_as(result, call.type_of()));
                 }
             }
-            Meaning::Fence => writer.fence(),
-            Meaning::Hint if ir::is_void(call.type_of()) => {}
+            Meaning::Fence => code.fence(Ordering::LLVMAtomicOrderingSequentiallyConsistent, ""),
+            Meaning::Hint if call.type_of().is_void() => {}
             Meaning::Hint => call.replace_uses_with(call.operand(0)),
         }
         call.erase();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use devicertl_llvm::{Linkage, Module, Opcode, Value};
 use devicertl_virtual_abi::Op;
 
-use crate::{Error, ir, maths};
+use crate::{Error, maths, symbols};
 
 /// What stands in for a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,23 +31,25 @@ const fn op_with(op: Op, constant: u64) -> Option<Meaning> {
 /// The meaning of `instruction`, if it is a call of something that only a GPU has.
 pub fn meaning(instruction: Value) -> Option<Meaning> {
     let (callee, result) = (instruction.callee()?, instruction.type_of());
-    let meaning = match ir::assembly_text(callee) {
+    let meaning = match callee.assembly_text() {
         // Empty assembly only holds the optimiser back, which has already run.
         Some(text) if text.trim().is_empty() => {
-            let types: Vec<_> = ir::arguments(instruction)
+            let types: Vec<_> = instruction
+                .arguments()
                 .iter()
                 .map(|a| a.type_of())
                 .collect();
-            return (ir::is_void(result) || types == [result]).then_some(Hint);
+            return (result.is_void() || types == [result]).then_some(Hint);
         }
         Some(text) => of_assembly(&text)?,
         None if callee.is_function() && callee.is_declaration() => of_function(&callee.name())?,
         None => return None,
     };
-    let scalars = ir::arguments(instruction)
+    let scalars = instruction
+        .arguments()
         .into_iter()
-        .all(|a| ir::fits_a_word(a.type_of()));
-    (scalars && (ir::is_void(result) || ir::fits_a_word(result))).then_some(meaning)
+        .all(|a| a.type_of().fits_a_word());
+    (scalars && (result.is_void() || result.fits_a_word())).then_some(meaning)
 }
 
 fn of_function(name: &str) -> Option<Meaning> {
@@ -182,17 +184,15 @@ fn of_assembly(text: &str) -> Option<Meaning> {
 /// Fails with everything in the module that neither the simulator nor the host supplies.
 pub fn refuse_the_unknown(module: &Module) -> Result<(), Error> {
     let mut unknown = BTreeMap::new();
-    for instruction in ir::definitions(module)
+    for instruction in symbols::definitions(module)
         .into_iter()
         .flat_map(Value::instructions)
     {
         if let Some(what) = not_modelled(instruction) {
-            unknown
-                .entry(what)
-                .or_insert_with(|| ir::place_of(instruction));
+            unknown.entry(what).or_insert_with(|| place_of(instruction));
         }
     }
-    let assembly = ir::module_assembly(module);
+    let assembly = module.assembly();
     if !assembly.trim().is_empty() {
         unknown.insert(
             format!("the assembly `{}`", assembly.trim()),
@@ -224,7 +224,7 @@ fn not_modelled(instruction: Value) -> Option<String> {
     let callee = instruction
         .callee()
         .filter(|_| meaning(instruction).is_none())?;
-    if let Some(text) = ir::assembly_text(callee) {
+    if let Some(text) = callee.assembly_text() {
         return Some(format!("the inline assembly `{}`", text.trim()));
     }
     let name = callee.name();
@@ -255,7 +255,16 @@ fn undefined_use(symbol: Value) -> Option<String> {
         .into_iter()
         .find(|&user| meaning(user).is_none())?;
     Some(match user.opcode() {
-        Some(_) => format!("{name}, used {}", ir::place_of(user)),
+        Some(_) => format!("{name}, used {}", place_of(user)),
         None => name,
     })
+}
+
+/// Where an instruction is, for a message.
+fn place_of(instruction: Value) -> String {
+    let function = instruction.block().function().name();
+    match instruction.source_line() {
+        None => format!("in {function}"),
+        Some((file, line)) => format!("in {function} at {file}:{line}"),
+    }
 }

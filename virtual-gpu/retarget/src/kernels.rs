@@ -1,17 +1,18 @@
 //! Gives each kernel an entry that the simulator can call.
 
-use devicertl_llvm::{Attribute, Module, Opcode, Place, Type, Value, llvm};
+use devicertl_abi::environment::{KernelEnvironment, Setting};
+use devicertl_llvm::{Attribute, Builder, Convention, Module, Place, Type, Value};
 use devicertl_virtual_abi::{DESCRIPTION_SUFFIX, ENTRY_SUFFIX, PLAIN_MODE};
 
-use crate::ir::{self, Writer};
+use crate::symbols;
 
-const PTX_KERNEL: u32 = 71;
-const AMDGPU_KERNEL: u32 = 91;
+const PTX_KERNEL: u32 = Convention::LLVMPTXKernelCallConv as u32;
+const AMDGPU_KERNEL: u32 = Convention::LLVMAMDGPUKERNELCallConv as u32;
 
 /// The module's kernels, while they still have a GPU's calling convention.
 pub fn find(module: &Module) -> Vec<Value> {
-    let mut functions = ir::definitions(module);
-    functions.retain(|&function| matches!(ir::convention(function), PTX_KERNEL | AMDGPU_KERNEL));
+    let mut functions = symbols::definitions(module);
+    functions.retain(|&function| matches!(function.convention(), PTX_KERNEL | AMDGPU_KERNEL));
     functions
 }
 
@@ -23,9 +24,9 @@ pub fn for_constructors(module: &Module) -> Vec<Value> {
 }
 
 fn for_list(module: &Module, list: Value, phase: &str) -> Value {
-    let entries = (0..).map_while(|index| ir::element(list.initializer()?, index));
+    let entries = (0..).map_while(|index| list.initializer()?.element(index));
     let mut functions: Vec<_> = entries
-        .filter_map(|entry| Some((ir::element(entry, 0)?.as_int(), ir::element(entry, 1)?)))
+        .filter_map(|entry| Some((entry.element(0)?.as_int(), entry.element(1)?)))
         .collect();
     functions.sort_by_key(|&(priority, _)| priority);
     if phase == "fini" {
@@ -36,17 +37,17 @@ fn for_list(module: &Module, list: Value, phase: &str) -> Value {
     let context = module.context();
     let signature = context.void().function(&[]);
     let kernel = module.declare(&format!("nvptx$device${phase}"), signature);
-    let writer = Writer::at_end(kernel.append_block(""));
+    let code = Builder::at_end(kernel.append_block(""));
     for (_, function) in functions {
-        writer.call_pointer(signature, function, &[]);
+        code.call_pointer(signature, function, &[]);
     }
-    writer.ret(None);
+    code.finish();
     // The plugin insists on building a list of its own in these, which nothing here reads.
     for part in ["start", "end", "object_all_0"] {
-        ir::export_data(
+        symbols::export_data(
             module,
             &format!("__{phase}_array_{part}"),
-            writer.pointer.zero(),
+            code.pointer().zero(),
         );
     }
     kernel
@@ -59,10 +60,10 @@ pub fn export(module: &Module, kernel: Value) {
     let signature = context.void().function(&[context.pointer(0)]);
     let entry = module.declare(&format!("{name}{ENTRY_SUFFIX}"), signature);
     entry.add_attribute(Place::Function, Attribute::Text("frame-pointer", "all"));
-    ir::export(entry);
-    ir::export(kernel);
+    entry.export();
+    kernel.export();
 
-    let writer = Writer::at_end(entry.append_block(""));
+    let code = Builder::at_end(entry.append_block(""));
     let packed = entry.parameters()[0];
     let mut description = vec![mode(module, &name).map_or(PLAIN_MODE.into(), |mode| mode as u64)];
     let mut arguments = Vec::new();
@@ -75,21 +76,21 @@ pub fn export(module: &Module, kernel: Value) {
         description.extend([offset, end - offset]);
         arguments.push(match in_place {
             Some(_) => {
-                let address = writer.offset(packed, offset as usize);
-                writer.cast(Opcode::LLVMAddrSpaceCast, address, parameter.type_of())
+                let address = code.offset(packed, offset as usize);
+                code.cast(address, parameter.type_of())
             }
-            None => writer.load(of, packed, offset as usize),
+            None => code.load_at(of, packed, offset as usize),
         });
     }
-    writer.call(kernel, &arguments);
-    writer.ret(None);
+    code.call(kernel, &arguments);
+    code.finish();
 
     let number = context.int(32);
     let numbers: Vec<_> = description
         .into_iter()
         .map(|n| number.constant(n))
         .collect();
-    ir::export_data(
+    symbols::export_data(
         module,
         &format!("{name}{DESCRIPTION_SUFFIX}"),
         number.constant_array(&numbers),
@@ -98,18 +99,16 @@ pub fn export(module: &Module, kernel: Value) {
 
 /// The type that a parameter points to, if that aggregate itself lies among the arguments.
 fn aggregate_in_place(kernel: Value, index: u32) -> Option<Type> {
-    ["byval", "byref"].into_iter().find_map(|name| {
-        let kind = llvm!(core::LLVMGetEnumAttributeKindForName(
-            name.as_ptr().cast(),
-            name.len()
-        ));
-        let attribute = llvm!(core::LLVMGetEnumAttributeAtIndex(kernel.0, index + 1, kind));
-        (!attribute.is_null()).then(|| Type(llvm!(core::LLVMGetTypeAttributeValue(attribute))))
-    })
+    ["byval", "byref"]
+        .into_iter()
+        .find_map(|name| kernel.type_attribute(Place::Parameter(index), name))
 }
 
 /// The execution mode in the environment of an OpenMP kernel.
 fn mode(module: &Module, kernel: &str) -> Option<i64> {
-    let environment = module.global(&format!("{kernel}_kernel_environment"))?;
-    ir::element(ir::element(environment.initializer()?, 0)?, 2)?.as_int()
+    let environment = module.global(&format!("{kernel}{}", KernelEnvironment::SUFFIX))?;
+    let configuration = environment
+        .initializer()?
+        .element(KernelEnvironment::CONFIGURATION_FIELD)?;
+    configuration.element(Setting::Mode as u32)?.as_int()
 }

@@ -11,10 +11,11 @@ mod helpers;
 mod host;
 mod instrument;
 mod intrinsics;
-mod ir;
+
 mod kernels;
 mod maths;
 mod shared;
+mod symbols;
 
 use devicertl_llvm::Module;
 pub use devicertl_virtual_abi::Model;

@@ -1,10 +1,9 @@
 //! Answers the vendors' maths libraries and arithmetic intrinsics with the host's.
 
-use devicertl_llvm::{Module, Opcode, Type, TypeKind, Value, llvm};
+use devicertl_llvm::{Builder, Module, Opcode, TypeKind, Value};
 
-use crate::Error;
 use crate::formulas::{self, C_FUNCTIONS};
-use crate::ir::{self, Writer};
+use crate::{Error, symbols};
 
 /// The `double` functions of C's maths library. Each has a `float` twin that ends in `f`.
 const C_MATHS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc \
@@ -36,7 +35,7 @@ pub fn host_defines(name: &str) -> bool {
 
 /// Defines each of the vendors' functions that the host can stand in for.
 pub fn map_to_host(module: &Module) -> Result<(), Error> {
-    for function in ir::definitions(module) {
+    for function in symbols::definitions(module) {
         // The device's own `sin` may well call the vendor's, which now calls the host's.
         if host_defines(&function.name()) {
             function.set_name(&format!("{}.device", function.name()));
@@ -71,19 +70,22 @@ fn define(module: &Module, function: Value, name: &str) -> Result<(), Error> {
         module.link(module.context().parse(text.as_bytes())?)?;
     } else if let Some(suffix) = suffix.filter(|_| is_c_maths(stem) && !is_instruction) {
         let own = module.declare(&own_name, function.value_type());
-        let (writer, result) = (Writer::at_end(own.append_block("")), ir::return_type(own));
-        let value = writer.call_named(
+        let (code, result) = (
+            Builder::at_end(own.append_block("")),
+            own.value_type().result(),
+        );
+        let value = code.call_named(
             module,
             &format!("{stem}{suffix}"),
             result,
             &own.parameters(),
         );
-        writer.ret(Some(value).filter(|_| !ir::is_void(result)));
+        code.finish_with(value);
     } else if is_c_complex(stem)
         && function
             .parameters()
             .iter()
-            .all(|p| parts_of(p.type_of()).is_some())
+            .all(|p| p.type_of().field(0).is_some())
     {
         define_complex(
             module,
@@ -92,52 +94,49 @@ fn define(module: &Module, function: Value, name: &str) -> Result<(), Error> {
         );
     }
     if let Some(own) = module.function(&own_name) {
-        ir::hide(own);
+        own.make_private();
         function.replace_uses_with(own);
     }
     Ok(())
 }
 
-/// The type of each part of a complex number.
-fn parts_of(complex: Type) -> Option<Type> {
-    (complex.kind() == TypeKind::LLVMStructTypeKind)
-        .then(|| Type(llvm!(core::LLVMStructGetTypeAtIndex(complex.0, 0))))
-}
-
 /// Defines `own` by C's function on `double complex`, which the host passes as two `double`s.
 fn define_complex(module: &Module, own: Value, name: &str) {
-    let (writer, result) = (Writer::at_end(own.append_block("")), ir::return_type(own));
-    let double = Type(llvm!(core::LLVMDoubleTypeInContext(module.context().0)));
+    let (code, result) = (
+        Builder::at_end(own.append_block("")),
+        own.value_type().result(),
+    );
+    let double = module.context().double();
     let parts = own
         .parameters()
         .into_iter()
-        .flat_map(|complex| [0, 1].map(|index| writer.field(complex, index)));
+        .flat_map(|complex| [0, 1].map(|index| code.field(complex, index)));
     let parts: Vec<_> = parts
-        .map(|part| writer.cast(Opcode::LLVMFPExt, part, double))
+        .map(|part| code.convert(Opcode::LLVMFPExt, part, double))
         .collect();
-    let value = match parts_of(result) {
-        None => writer.cast(
+    let value = match result.field(0) {
+        None => code.convert(
             Opcode::LLVMFPTrunc,
-            writer.call_named(module, name, double, &parts),
+            code.call_named(module, name, double, &parts),
             result,
         ),
         Some(real) => {
-            let wide = writer.call_named(
+            let wide = code.call_named(
                 module,
                 name,
                 module.context().structure(&[double; 2]),
                 &parts,
             );
             (0..2).fold(result.undef(), |value, index| {
-                writer.with_field(
+                code.with_field(
                     value,
                     index,
-                    writer.cast(Opcode::LLVMFPTrunc, writer.field(wide, index), real),
+                    code.convert(Opcode::LLVMFPTrunc, code.field(wide, index), real),
                 )
             })
         }
     };
-    writer.ret(Some(value));
+    code.finish_with(value);
 }
 
 /// A module that defines `own_name`, with the signature of `function`, by `formula`.
@@ -152,8 +151,8 @@ fn fill_in(formula: &str, function: Value, own_name: &str, suffix: &str) -> Stri
         .zip('a'..)
         .map(|(of, name)| format!("{of} %{name}"))
         .collect();
-    let result = ir::return_type(function);
-    let returned = if ir::is_void(result) { "void" } else { "R %r" };
+    let result = function.value_type().result();
+    let returned = if result.is_void() { "void" } else { "R %r" };
     let declarations = if formula.contains("F(") {
         C_FUNCTIONS
     } else {

@@ -1,9 +1,9 @@
 //! Gathers the team-shared variables into one block.
 
-use devicertl_llvm::{Module, Value, llvm};
+use devicertl_llvm::Module;
 use devicertl_virtual_abi::{MAX_DYNAMIC_SHARED_BYTES, SHARED, SHARED_BYTES, STATIC_SHARED_BYTES};
 
-use crate::ir;
+use crate::symbols;
 
 /// The same number on both vendors.
 pub const ADDRESS_SPACE: u32 = 3;
@@ -37,31 +37,24 @@ pub fn gather(module: &Module) {
     places.extend(dynamic.into_iter().map(|variable| (variable, static_bytes)));
 
     let context = module.context();
-    let block = ir::export_thread_local(
+    let block = symbols::export_thread_local(
         module,
         SHARED,
         static_bytes + dynamic_bytes,
         BLOCK_ALIGNMENT,
     );
-    ir::export_data(
+    symbols::export_data(
         module,
         STATIC_SHARED_BYTES,
         context.int(64).constant(static_bytes),
     );
-    ir::export_data(
+    symbols::export_data(
         module,
         SHARED_BYTES,
         context.int(64).constant(static_bytes + dynamic_bytes),
     );
     for (variable, offset) in places {
-        let mut offset = context.int(64).constant(offset).0;
-        let place = Value(llvm!(core::LLVMConstGEP2(
-            context.int(8).0,
-            block.0,
-            &mut offset,
-            1
-        )));
-        variable.replace_uses_with(place.cast_to(variable.type_of()));
+        variable.replace_uses_with(block.offset(offset).cast_to(variable.type_of()));
         variable.erase();
     }
 }

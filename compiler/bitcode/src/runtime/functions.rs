@@ -3,7 +3,6 @@
 use devicertl_llvm::{Linkage, Module, Opcode, Place, Value, Visibility};
 
 use crate::Target;
-use crate::finish::{annotate, is_private, make_private};
 
 pub fn hide(symbol: Value) {
     symbol.set_linkage(
@@ -14,7 +13,7 @@ pub fn hide(symbol: Value) {
 
 pub fn entry_points(module: &Module) -> impl Iterator<Item = Value> {
     let functions = module.functions().into_iter();
-    functions.filter(|&function| !function.is_declaration() && !is_private(function))
+    functions.filter(|&function| !function.is_declaration() && !function.is_private())
 }
 
 pub fn hide_entry_points(module: &Module) {
@@ -32,7 +31,7 @@ pub fn define_library_defaults(module: &Module, target: &Target) {
     for function in module.functions() {
         match function.name().strip_prefix("__devicertl_default_") {
             Some(name) if target.imports.iter().any(|import| import == name) => {
-                make_private(function)
+                function.make_private()
             }
             Some(name) => {
                 // `core` may have declared it, and LLVM would then pick another name for ours.
@@ -56,8 +55,8 @@ pub fn define_library_defaults(module: &Module, target: &Target) {
 pub fn keep_atomics_on_the_device(module: &Module) {
     for instruction in module.functions().into_iter().flat_map(Value::instructions) {
         if instruction.opcode() == Some(Opcode::LLVMAtomicRMW) {
-            annotate(instruction, "amdgpu.no.fine.grained.memory", &[]);
-            annotate(instruction, "amdgpu.no.remote.memory", &[]);
+            instruction.annotate("amdgpu.no.fine.grained.memory", &[]);
+            instruction.annotate("amdgpu.no.remote.memory", &[]);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Last touches to the optimised library, for the passes that meet it in the user's build.
 
-use devicertl_llvm::{Attribute, Builder, Module, Opcode, Place, Value, llvm};
+use devicertl_abi::entry_points::parallel;
+use devicertl_llvm::{Attribute, Builder, IntPredicate, Module, Opcode, Place, Value};
 
 use super::Copies;
 use super::functions::entry_points;
-use crate::finish::freeze;
+
 use crate::{Error, Target};
 
 /// Each Rust reference leaves one. They tell nothing, and slow every user's build.
@@ -31,47 +32,27 @@ pub fn drop_null_assumptions(module: &Module, target: &Target) -> Result<(), Err
 /// Hiding the body rules that out, but LTO inlines only once and would miss it. There it is enough
 /// to hide the variables.
 pub fn conceal_regions(module: &Module, copies: Copies) {
-    const BODY: usize = 5;
-    const SHARED_VARIABLES: usize = 7;
-    let Some(entry_point) = module.function("__kmpc_parallel_60") else {
+    let Some(entry_point) = module.function(parallel::NAME) else {
         return;
     };
     let (parameters, builder) = (
         entry_point.parameters(),
         Builder::before(entry_point.instructions()[0]),
     );
-    let (body, array) = (parameters[BODY], parameters[SHARED_VARIABLES]);
-    let hidden_body = freeze(&builder, body);
+    let [body, array] =
+        [parallel::BODY, parallel::SHARED_VARIABLES].map(|at| parameters[at as usize]);
+    let hidden_body = builder.freeze(body);
     if copies == Copies::PerFile {
         body.replace_uses_with(hidden_body);
         return hidden_body.set_operand(0, body);
     }
     // Moves the array by its own address if the body is null, which it never is.
-    let (builder, name, context) = (builder.0, c"".as_ptr(), module.context());
-    let never = llvm!(core::LLVMBuildIsNull(builder, hidden_body.0, name));
-    let address = llvm!(core::LLVMBuildPtrToInt(
-        builder,
-        array.0,
-        context.int(64).0,
-        name
-    ));
-    let mut offset = llvm!(core::LLVMBuildSelect(
-        builder,
-        never,
-        address,
-        context.int(64).zero().0,
-        name
-    ));
-    let moved = Value(llvm!(core::LLVMBuildGEP2(
-        builder,
-        context.int(8).0,
-        array.0,
-        &mut offset,
-        1,
-        name
-    )));
+    let never = builder.compare(hidden_body, IntPredicate::LLVMIntEQ, body.type_of().zero());
+    let address = builder.as_word(array);
+    let offset = builder.select(never, address, builder.word().zero());
+    let moved = builder.element(module.context().int(8), array, offset);
     array.replace_uses_with(moved);
-    Value(address).set_operand(0, array);
+    address.set_operand(0, array);
     moved.set_operand(0, array);
 }
 

@@ -51,7 +51,7 @@ pub(crate) fn finish_runtime(
     variables::define_compiler_settings(module, target);
     let environment = variables::define_device_environment(module, target);
     let version = variables::publish(module, "__devicertl_version");
-    variables::publish(module, "__llvm_rpc_client");
+    variables::publish(module, devicertl_abi::symbols::RPC_CLIENT);
     variables::keep(module, target, &[Some(environment), version]);
     stay_generic::describe_marker(module);
     optimise(module, target)?;

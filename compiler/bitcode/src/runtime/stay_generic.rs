@@ -5,14 +5,12 @@
 //! calls the marker, which becomes an entry point that openmp-opt knows by name and will not
 //! convert. Once that is inlined, its body still stops later attempts, and costs no instruction.
 
-use devicertl_llvm::sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
-use devicertl_llvm::{Attribute, Block, Builder, Module, Place, Value, llvm};
-
-use crate::finish::make_private;
+use devicertl_abi::entry_points::host;
+use devicertl_llvm::{Attribute, Builder, Module, Place, Value};
 
 const MARKER: &str = "__devicertl_stay_generic";
 /// A routine of the host's runtime, which no compiler calls on a device.
-const KNOWN_NAME: &str = "__kmpc_push_num_threads";
+const KNOWN_NAME: &str = host::PUSH_NUM_THREADS;
 /// `memory(inaccessiblemem: readwrite)`
 const TOUCHES_NO_VARIABLE: Attribute = Attribute::Number("memory", 0b1100);
 
@@ -39,40 +37,16 @@ pub(crate) fn replace_marker(module: &Module) {
     let context = module.context();
     let parameters = [context.pointer(0), context.int(32), context.int(32)];
     let known = module.declare(KNOWN_NAME, context.void().function(&parameters));
-    make_private(known);
+    known.make_private();
     mark_harmless(known);
     known.add_attribute(Place::Function, Attribute::Flag("noinline"));
 
-    let (name, signature) = (c"".as_ptr(), marker.value_type().0);
-    let body = llvm!(core::LLVMAppendBasicBlockInContext(
-        context.0, known.0, name
-    ));
-    let builder = Builder::at_end(Block(body));
-    let (has_effects, dialect) = (1, LLVMInlineAsmDialectATT);
-    let nothing = llvm!(core::LLVMGetInlineAsm(
-        signature,
-        name,
-        0,
-        name,
-        0,
-        has_effects,
-        0,
-        dialect,
-        0
-    ));
-    let no_arguments = std::ptr::null_mut();
-    let call = Value(llvm!(core::LLVMBuildCall2(
-        builder.0,
-        signature,
-        nothing,
-        no_arguments,
-        0,
-        name
-    )));
+    let (builder, signature) = (Builder::at_end(known.append_block("")), marker.value_type());
+    let call = builder.call_pointer(signature, signature.assembly("", ""), &[]);
     mark_harmless(call);
     let calls_nothing = Attribute::Text("llvm.assume", "ompx_no_call_asm");
     call.add_attribute(Place::Function, calls_nothing);
-    llvm!(core::LLVMBuildRetVoid(builder.0));
+    builder.finish();
 
     for call in marker.calls() {
         Builder::before(call).call(known, &parameters.map(|of| of.zero()));

@@ -4,7 +4,7 @@ use devicertl_llvm::{Linkage, Module, Value, Visibility};
 
 use super::Copies;
 use super::functions::hide;
-use crate::finish::{make_private, redeclare};
+use crate::finish::redeclare;
 use crate::{Target, heap};
 
 /// Constants that clang defines from the user's flags, and one that the pass sets. Ours are the defaults.
@@ -24,7 +24,7 @@ pub fn define_flag(module: &Module, name: &str, value: bool) {
     if let Some(flag) = module.global(name) {
         flag.set_initializer(flag.value_type().constant(value.into()));
         flag.set_constant(true);
-        make_private(flag);
+        flag.make_private();
     }
 }
 
@@ -53,7 +53,7 @@ pub fn place_variables(module: &Module, target: &Target, copies: Copies) {
         } else if target.copied_into_each_file {
             hide(variable);
         } else {
-            make_private(variable);
+            variable.make_private();
         }
     }
 }
