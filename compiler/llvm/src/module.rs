@@ -237,6 +237,17 @@ impl Module {
         recorded_errors()
     }
 
+    /// Like [`Self::link`], for code that suits any target.
+    pub fn link_portable(&self, other: Module) -> Result<(), Error> {
+        llvm!(core::LLVMSetTarget(
+            other.0,
+            llvm!(core::LLVMGetTarget(self.0))
+        ));
+        let layout = llvm!(core::LLVMGetDataLayoutStr(self.0));
+        llvm!(core::LLVMSetDataLayout(other.0, layout));
+        self.link(other)
+    }
+
     /// Runs LLVM's verifier.
     pub fn verify(&self) -> Result<(), Error> {
         let mut message = null_mut();

@@ -1,4 +1,6 @@
-// What LLVM's C API cannot do: add a pass to a pipeline, and report through the compiler.
+// What LLVM's C API cannot do: add a pass to a pipeline, report through the compiler, and edit a compile unit.
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -35,4 +37,18 @@ extern "C" void devicertl_report(int kind, Function &function, DILocation *line,
   if (kind == 0) context.diagnose(OptimizationRemark("devicertl", "Applied", at, &function.front()) << text);
   if (kind == 1) context.diagnose(OptimizationRemarkMissed("devicertl", "Missed", at, &function.front()) << text);
   if (kind == 2) context.diagnose(DiagnosticInfoUnsupported(function, text, at));
+}
+
+extern "C" bool devicertl_has_only_line_tables(Module &module) {
+  return any_of(module.debug_compile_units(), [](auto *unit) { return unit->getEmissionKind() == DICompileUnit::LineTablesOnly; });
+}
+
+extern "C" void devicertl_keep_only_line_directives(Module &module) {
+  DebugInfoFinder found;
+  found.processModule(module);
+  auto *old = *found.compile_units().begin();
+  module.getNamedMetadata("llvm.dbg.cu")->clearOperands();
+  auto *unit = DIBuilder(module).createCompileUnit(old->getSourceLanguage(), old->getFile(), old->getProducer(), old->isOptimized(), "", 0, "", DICompileUnit::DebugDirectivesOnly);
+  for (auto *function : found.subprograms())
+    if (function->getUnit()) function->replaceUnit(unit);
 }

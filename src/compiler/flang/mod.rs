@@ -3,14 +3,11 @@
 //! flang has no such flag. For NVIDIA it assembles each file on its own, so the runtime would never
 //! be inlined. Its jobs are therefore edited to stop at bitcode, and run one by one.
 
-mod debug_info;
-mod maths;
-
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::{self, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use devicertl_toolchain::Vendor;
@@ -54,10 +51,13 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
         if line.verbose {
             eprintln!("{job}");
         }
-        job.run()?;
-        if for_device && job.has("-emit-llvm-bc") {
-            finish_bitcode(&job, build)?;
-        } else if job.is(virtual_link::TOOL) {
+        let mut command = job.command();
+        if for_device {
+            // The plugin links them, once it has given the maths calls the vendor's names.
+            command.env("DEVICERTL_FLANG_LIBRARIES", maths_libraries(&job, build)?);
+        }
+        job::run(&mut command)?;
+        if job.is(virtual_link::TOOL) {
             stack::provide(build, line, |object| {
                 job.args.push(object.into());
                 job.command()
@@ -152,50 +152,18 @@ fn adapt_link(job: &mut Job, build: &Build) -> Result<()> {
     Ok(())
 }
 
-/// Repairs the device bitcode that `job` has just written.
-fn finish_bitcode(job: &Job, build: &Build) -> Result<()> {
-    let real_nvidia = is_for_nvidia(job) && build.virtual_gpu().is_none();
-    let Some(file) = job.value_of("-o").filter(|file| Path::new(file).is_file()) else {
-        return Ok(());
+/// The vendor's maths libraries for a device job, as a list of paths.
+fn maths_libraries(job: &Job, build: &Build) -> Result<OsString> {
+    let libraries = match is_for_nvidia(job) {
+        true if build.virtual_gpu().is_some() => Vec::new(),
+        true => vec![vendor_libraries::cuda(build)?.libdevice()],
+        false => job
+            .values_of("-mlink-builtin-bitcode")
+            .map(PathBuf::from)
+            .collect(),
     };
-    devicertl_llvm::load(&build.llvm.library())?;
-    let mut module = devicertl_llvm::Context::create().parse(&fs::read(file)?)?;
-    if has_debug_info(job) {
-        debug_info::drop_stray_locations(&module);
-        if job.has(LINE_TABLES) {
-            debug_info::drop_variables(&module)?;
-        }
-        if real_nvidia {
-            module = debug_info::keep_only_directives(&module)?;
-        }
-    }
-    let (vendor, libraries) = match is_for_nvidia(job) {
-        true if real_nvidia => (
-            Vendor::Nvidia,
-            vec![vendor_libraries::cuda(build)?.libdevice()],
-        ),
-        true => (Vendor::Nvidia, Vec::new()),
-        false => (
-            Vendor::Amd,
-            job.values_of("-mlink-builtin-bitcode")
-                .map(PathBuf::from)
-                .collect(),
-        ),
-    };
-    maths::link(&module, vendor, &libraries)?;
-    if vendor == Vendor::Nvidia {
-        rename_critical_locks(&module);
-    }
-    Ok(fs::write(file, module.bitcode())?)
-}
-
-/// PTX allows no dots in a name. clang's spelling also lets C and Fortran share a named `critical`.
-fn rename_critical_locks(module: &devicertl_llvm::Module) {
-    for lock in module.globals() {
-        if let Some(name) = lock.name().strip_prefix(".gomp_critical_user_") {
-            lock.set_name(&format!("_gomp_critical_user_{}", name.replace('.', "$")));
-        }
-    }
+    let libraries: Result<Vec<_>, _> = libraries.iter().map(path::absolute).collect();
+    Ok(env::join_paths(libraries?)?)
 }
 
 fn is_for_nvidia(job: &Job) -> bool {

@@ -8,7 +8,6 @@ use devicertl_llvm::Value;
 enum Kind {
     Applied,
     Missed,
-    #[expect(dead_code)]
     Refused,
 }
 
@@ -46,4 +45,9 @@ pub fn edit_each(
 pub fn missed<T>(site: Value, reason: &str) -> Option<T> {
     reporter(site)(Kind::Missed, reason);
     None
+}
+
+/// Stops the compile with an error at `site`.
+pub fn refuse(site: Value, reason: &str) {
+    reporter(site)(Kind::Refused, reason);
 }

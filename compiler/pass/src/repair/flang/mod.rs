@@ -1,6 +1,10 @@
 //! Repairs that only flang's code needs.
 
 mod building;
+pub mod critical_locks;
+pub mod debug_info;
 mod flatten;
+mod libraries;
 mod locals;
+pub mod maths;
 pub mod regions;

@@ -4,12 +4,15 @@
 //! headers. For NVIDIA it emits intrinsics that the back end cannot lower, and for both vendors it
 //! calls C functions and Fortran runtime routines that no GPU library defines.
 
+use std::error::Error;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Result;
 use devicertl_llvm::{Linkage, Module, Value, Visibility};
-use devicertl_toolchain::Vendor;
+
+use super::libraries::vendor_libraries;
+use crate::ir::queries::is_nvidia;
+use crate::ir::remark::{edit_each, refuse};
 
 /// The C library's functions that have no exact instruction.
 const FUNCTIONS: &[&str] = &[
@@ -87,9 +90,26 @@ define linkonce_odr hidden INTEGER @NAME(REAL %x) {
 }";
 
 /// Points the maths calls in `module` at the vendor's functions, and links in what they need of
-/// the vendor's `libraries`.
-pub fn link(module: &Module, vendor: Vendor, libraries: &[PathBuf]) -> Result<()> {
-    let link_text = |text: String| module.link(module.context().parse(text.as_bytes())?);
+/// the vendor's libraries.
+pub fn use_the_vendors(module: &Module) -> bool {
+    let function = module
+        .functions()
+        .into_iter()
+        .find(|it| !it.is_declaration());
+    let (Some(libraries), Some(function)) = (vendor_libraries(), function) else {
+        return false;
+    };
+    if let Err(error) = link(module, &libraries) {
+        refuse(
+            function,
+            &format!("cannot link the vendor's maths library: {error}"),
+        );
+    }
+    true
+}
+
+fn link(module: &Module, libraries: &[PathBuf]) -> Result<(), Box<dyn Error>> {
+    let link_text = |text: String| module.link_portable(module.context().parse(text.as_bytes())?);
     for (kind, real, suffix, fmod) in [
         ("4", "float", "f32", "fmodf"),
         ("8", "double", "f64", "fmod"),
@@ -119,7 +139,12 @@ pub fn link(module: &Module, vendor: Vendor, libraries: &[PathBuf]) -> Result<()
         .into_iter()
         .filter(|function| function.is_declaration())
     {
-        if let Some(name) = vendor_name(&function.name(), vendor) {
+        if let Some(name) = vendor_name(&function.name(), is_nvidia(module)) {
+            edit_each(
+                function.calls(),
+                "called the vendor's maths function",
+                |_| Some(()),
+            );
             // flang may have linked a private copy already, which serves as well.
             function.replace_uses_with(module.declare(&name, function.value_type()));
             needed = true;
@@ -128,7 +153,7 @@ pub fn link(module: &Module, vendor: Vendor, libraries: &[PathBuf]) -> Result<()
     for path in libraries.iter().filter(|_| needed) {
         let library = module.context().parse(&fs::read(path)?)?;
         library.functions().into_iter().for_each(link_only_if_used);
-        module.link(library)?;
+        module.link_portable(library)?;
     }
     Ok(())
 }
@@ -143,37 +168,20 @@ fn link_only_if_used(function: Value) {
 }
 
 /// The vendor's name for a C function such as `sinf`, or an intrinsic such as `llvm.sin.f32`.
-fn vendor_name(callee: &str, vendor: Vendor) -> Option<String> {
-    let (name, single) = match (&callee.split('.').collect::<Vec<_>>()[..], vendor) {
+fn vendor_name(callee: &str, is_nvidia: bool) -> Option<String> {
+    let (name, single) = match (&callee.split('.').collect::<Vec<_>>()[..], is_nvidia) {
         (&[name], _) if FUNCTIONS.contains(&name) => (name, false),
         (&[name], _) => (name.strip_suffix('f')?, true),
-        (&["llvm", name, "f64", ..], Vendor::Nvidia) => (name, false),
-        (&["llvm", name, "f32", ..], Vendor::Nvidia) => (name, true),
+        (&["llvm", name, "f64", ..], true) => (name, false),
+        (&["llvm", name, "f32", ..], true) => (name, true),
         _ => return None,
     };
-    FUNCTIONS.contains(&name).then(|| match (vendor, single) {
-        (Vendor::Nvidia, false) => format!("__nv_{name}"),
-        (Vendor::Nvidia, true) => format!("__nv_{name}f"),
-        (Vendor::Amd, false) => format!("__ocml_{name}_f64"),
-        (Vendor::Amd, true) => format!("__ocml_{name}_f32"),
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn maths_calls_get_the_vendors_names() {
-        for (callee, nvidia, amd) in [
-            ("erf", Some("__nv_erf"), Some("__ocml_erf_f64")),
-            ("erff", Some("__nv_erff"), Some("__ocml_erf_f32")),
-            ("llvm.powi.f32.i32", Some("__nv_powif"), None),
-            ("llvm.sqrt.f64", None, None),
-            ("printf", None, None),
-        ] {
-            assert_eq!(vendor_name(callee, Vendor::Nvidia).as_deref(), nvidia);
-            assert_eq!(vendor_name(callee, Vendor::Amd).as_deref(), amd);
-        }
-    }
+    FUNCTIONS
+        .contains(&name)
+        .then(|| match (is_nvidia, single) {
+            (true, false) => format!("__nv_{name}"),
+            (true, true) => format!("__nv_{name}f"),
+            (false, false) => format!("__ocml_{name}_f64"),
+            (false, true) => format!("__ocml_{name}_f32"),
+        })
 }

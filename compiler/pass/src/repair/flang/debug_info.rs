@@ -1,0 +1,49 @@
+//! Repairs of the debug information that flang gives device code.
+
+use devicertl_llvm::Module;
+use devicertl_llvm::sys::prelude::LLVMModuleRef;
+
+use super::libraries::vendor_libraries;
+use crate::ir::queries::is_nvidia;
+use crate::ir::remark::edit_each;
+
+unsafe extern "C" {
+    // Both are in shim.cpp.
+    fn devicertl_has_only_line_tables(module: LLVMModuleRef) -> bool;
+    fn devicertl_keep_only_line_directives(module: LLVMModuleRef);
+}
+
+/// flang leaves a kernel's source locations in the reduction helpers that it generates, which have
+/// no debug information of their own. Once the runtime is inlined, LLVM's verifier rejects them.
+pub fn drop_stray_locations(module: &Module) -> bool {
+    let mut functions = module.functions();
+    let is_described = functions.iter().any(|it| it.has_debug_info());
+    functions.retain(|it| is_described && !it.has_debug_info() && !it.is_declaration());
+    let remark = "dropped the source locations of a generated function";
+    vendor_libraries().is_some()
+        && edit_each(functions, remark, |function| {
+            function
+                .instructions()
+                .into_iter()
+                .for_each(|it| it.clear_location());
+            Some(())
+        })
+}
+
+/// flang describes a kernel's first parameter even when it is asked for line tables alone, and
+/// LLVM's DWARF writer crashes on a variable that it has no place for. And `ptxas` will not optimise
+/// code that has debug sections, so it gets bare line directives, for which flang has no flag.
+pub fn keep_only_lines(module: &Module) -> bool {
+    // SAFETY: the module is live.
+    let has_only_lines = unsafe { devicertl_has_only_line_tables(module.0) };
+    let Some(libraries) = vendor_libraries().filter(|_| has_only_lines) else {
+        return false;
+    };
+    let stripped = module.run_passes("strip-nonlinetable-debuginfo", None);
+    stripped.expect("LLVM has this pass");
+    if is_nvidia(module) && !libraries.is_empty() {
+        // SAFETY: the module is live, and only its functions' descriptions name a compile unit now.
+        unsafe { devicertl_keep_only_line_directives(module.0) };
+    }
+    true
+}
