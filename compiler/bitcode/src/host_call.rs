@@ -10,7 +10,7 @@ use crate::finish::redeclare;
 
 const SYMBOLS: [&str; 3] = [
     "__llvm_omp_host_call",
-    "__llvm_rpc_client",
+    devicertl_abi::symbols::RPC_CLIENT,
     "__devicertl_once_rpc_client",
 ];
 

@@ -2,20 +2,18 @@
 
 use std::fmt;
 
+use devicertl_abi::environment::{self, KernelEnvironment};
+use devicertl_abi::symbols::DEVICE_ENVIRONMENT;
 use devicertl_virtual_abi::Model;
-use object::read::elf::{ElfFile64, FileHeader};
+use object::read::elf::FileHeader;
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, elf};
 use serde::Serialize;
 
-use crate::{Error, Image, Resources, resources};
+use crate::resources::{self, Elf};
+use crate::{Error, Image, Resources};
 
 /// The variable that holds devicertl's version, as text, in every image linked with it.
 pub const VERSION_SYMBOL: &str = "__devicertl_version";
-
-/// Where a kernel's environment says how it runs.
-const MODE_OFFSET: usize = 2;
-
-pub(crate) type Elf<'a> = ElfFile64<'a, LittleEndian>;
 
 /// What a linked image holds.
 #[derive(Debug)]
@@ -102,18 +100,19 @@ fn runtime(elf: &Elf) -> Runtime {
                 .trim_end_matches('\0')
                 .into(),
         ),
-        None if elf.symbol_by_name("__omp_rtl_device_environment").is_some() => Runtime::Other,
+        None if elf.symbol_by_name(DEVICE_ENVIRONMENT).is_some() => Runtime::Other,
         None => Runtime::None,
     }
 }
 
 fn mode(elf: &Elf, kernel: &str) -> Mode {
-    let environment = variable(elf, &format!("{kernel}_kernel_environment"));
-    match environment.and_then(|bytes| bytes.get(MODE_OFFSET)) {
-        Some(1) => Mode::Generic,
-        Some(2) => Mode::Spmd,
-        Some(3) => Mode::GenericSpmd,
-        Some(6) => Mode::SpmdNoLoop,
+    let environment = variable(elf, &format!("{kernel}{}", KernelEnvironment::SUFFIX));
+    let mode = environment.and_then(|bytes| bytes.get(KernelEnvironment::MODE_OFFSET));
+    match mode.copied().map(environment::Mode) {
+        Some(environment::Mode::GENERIC) => Mode::Generic,
+        Some(environment::Mode::SPMD) => Mode::Spmd,
+        Some(environment::Mode::GENERIC_SPMD) => Mode::GenericSpmd,
+        Some(environment::Mode::SPMD_NO_LOOP) => Mode::SpmdNoLoop,
         _ => Mode::Bare,
     }
 }

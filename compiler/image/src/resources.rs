@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use devicertl_virtual_abi::ENTRY_SUFFIX;
-use object::read::elf::SectionHeader;
+use object::read::elf::{ElfFile64, SectionHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::contents::Elf;
+
+pub(crate) type Elf<'a> = ElfFile64<'a, LittleEndian>;
 
 /// What a kernel takes of a GPU. The virtual GPU's images record none of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

@@ -1,13 +1,13 @@
 //! Counting, choosing and using devices.
 
-use std::sync::{LazyLock, Mutex, OnceLock};
+use std::sync::{LazyLock, OnceLock};
 use std::{fmt, ptr};
 
 use devicertl_simulator::Model;
 
 use crate::backend::{self, Backend, Found};
 use crate::info::tidy_uid;
-use crate::reduction::Workspaces;
+
 use crate::{DeviceInfo, Error, Result};
 
 static GPUS: LazyLock<Result<Vec<State>>> =
@@ -23,8 +23,6 @@ struct State {
     backend: Box<dyn Backend>,
     /// The failure after which the driver takes no more work.
     spoiled_by: OnceLock<Error>,
-    /// Held for the whole of a launch.
-    workspaces: Mutex<Workspaces>,
 }
 
 impl State {
@@ -33,7 +31,6 @@ impl State {
             info,
             backend,
             spoiled_by: OnceLock::new(),
-            workspaces: Mutex::default(),
         }
     }
 }
@@ -148,10 +145,6 @@ impl Device {
 
     pub(crate) fn spoil(self, cause: &Error) {
         self.0.spoiled_by.get_or_init(|| cause.clone());
-    }
-
-    pub(crate) fn workspaces(self) -> &'static Mutex<Workspaces> {
-        &self.0.workspaces
     }
 }
 

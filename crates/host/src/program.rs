@@ -10,7 +10,7 @@ use devicertl_kernel::abi::{ENTRY_SUFFIX, SIGNATURE_PROPERTY};
 use crate::arguments::Packed;
 use crate::backend::{Loaded, Outcome};
 use crate::console::Receiver;
-use crate::reduction::Reductions;
+use crate::reduction::{self, Reductions};
 use crate::{Arguments, Device, Error, Result, Shape};
 
 /// The compiled kernels, for every architecture that was built. See [`include_kernels!`](crate::include_kernels).
@@ -93,12 +93,13 @@ impl Program {
         if signature.and_then(|text| text.parse().ok()) != Some(kernel.signature()) {
             return Err(Error::NoSuchKernel { kernel: name });
         }
-        shape.check()?;
+        if !shape.is_possible() {
+            return Err(Error::BadShape { shape });
+        }
         let entry = format!("{name}{ENTRY_SUFFIX}");
 
         let device = self.device;
-        let mut workspaces = device
-            .workspaces()
+        let mut workspaces = reduction::workspaces(device)
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
         device.backend()?;

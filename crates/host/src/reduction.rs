@@ -1,6 +1,7 @@
 //! The host's part in grid reductions: room for each team's partial result, and for the total.
 
 use std::mem::offset_of;
+use std::sync::{Mutex, PoisonError};
 
 use devicertl_kernel::Plain;
 use devicertl_kernel::abi::{Partials, Total};
@@ -11,6 +12,16 @@ use crate::{Device, Result};
 
 /// A device's spare memory for reductions, kept so that a launch allocates nothing.
 pub type Workspaces = Vec<Workspace>;
+
+/// The workspaces of `device`. A launch holds their lock until it ends.
+pub fn workspaces(device: Device) -> &'static Mutex<Workspaces> {
+    static ALL: Mutex<Vec<(Device, &Mutex<Workspaces>)>> = Mutex::new(Vec::new());
+    let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = all.iter().find(|(owner, _)| *owner == device).copied();
+    known
+        .unwrap_or_else(|| *all.push_mut((device, Box::leak(Box::default()))))
+        .1
+}
 
 pub struct Workspace {
     /// A [`Total`], in host memory so that reading it takes no copy.

@@ -1,6 +1,6 @@
 //! How many threads run a kernel.
 
-use crate::{DeviceInfo, Error, Result};
+use crate::DeviceInfo;
 
 /// The teams of a launch, and the threads in each. CUDA calls a team a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,14 +43,11 @@ impl Shape {
         )
     }
 
-    /// Applies the limits that hold on every device. AMD counts a grid's threads in 32 bits.
-    pub(crate) fn check(self) -> Result<()> {
-        let possible = (1..=Self::MAX_TEAMS).contains(&self.teams)
+    /// Whether every device can launch it. AMD counts a grid's threads in 32 bits.
+    pub(crate) fn is_possible(self) -> bool {
+        (1..=Self::MAX_TEAMS).contains(&self.teams)
             && (1..=Self::MAX_THREADS).contains(&self.threads)
-            && self.teams * self.threads <= u32::MAX as usize;
-        possible
-            .then_some(())
-            .ok_or(Error::BadShape { shape: self })
+            && self.teams * self.threads <= u32::MAX as usize
     }
 }
 
@@ -62,7 +59,7 @@ mod tests {
     fn any_number_of_items_gets_a_possible_shape() {
         assert_eq!(Shape::covering(257), Shape::new(2, 256));
         for items in [0, 1, 1 << 32, usize::MAX] {
-            Shape::covering(items).check().unwrap();
+            assert!(Shape::covering(items).is_possible());
         }
     }
 }

@@ -6,6 +6,7 @@
 mod model;
 mod op;
 
+use devicertl_abi::environment::Mode;
 pub use model::Model;
 pub use op::Op;
 
@@ -33,13 +34,7 @@ pub const SHARED_BYTES: &str = "__devicertl_virtual_shared_bytes";
 pub const HELPER_PREFIX: &str = "__devicertl_virtual_";
 
 /// The execution mode of a kernel that is not OpenMP's.
-pub const PLAIN_MODE: u32 = 0;
-
-/// The execution mode of a kernel with a main thread and workers.
-pub const GENERIC_MODE: u32 = 1;
-
-/// The execution mode of a generic kernel that the compiler has made all threads run.
-pub const CONVERTED_MODE: u32 = 3;
+pub const PLAIN_MODE: Mode = Mode(0);
 
 /// The most dynamic shared memory that a launch can ask for.
 pub const MAX_DYNAMIC_SHARED_BYTES: u32 = 227 << 10;

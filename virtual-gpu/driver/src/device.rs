@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use devicertl_simulator::{MAX_DYNAMIC_SHARED_BYTES, Model, Shape};
 
-use crate::api;
+use crate::export::api;
 use crate::program::{self, device};
 use crate::status::Status;
 use crate::streams::HANDLE;

@@ -8,7 +8,7 @@ use devicertl_simulator::{Image, Kernel, Shape};
 use object::LittleEndian;
 use object::elf::FileHeader64;
 
-use crate::api;
+use crate::export::api;
 use crate::program::device;
 use crate::status::Status;
 

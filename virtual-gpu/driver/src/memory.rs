@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::{NonNull, copy};
 
-use crate::api;
+use crate::export::api;
 use crate::program::device;
 use crate::status::Status;
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use devicertl_simulator::Error;
 
-use crate::api;
+use crate::export::api;
 
 #[derive(Clone, Copy)]
 pub enum Status {

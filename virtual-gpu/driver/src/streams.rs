@@ -2,7 +2,8 @@
 
 use std::ffi::{c_int, c_uint, c_void};
 
-use crate::api;
+use crate::export::api;
+use crate::status::Status;
 
 type Handle = *mut c_void;
 

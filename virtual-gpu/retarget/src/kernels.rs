@@ -65,7 +65,7 @@ pub fn export(module: &Module, kernel: Value) {
 
     let code = Builder::at_end(entry.append_block(""));
     let packed = entry.parameters()[0];
-    let mut description = vec![mode(module, &name).map_or(PLAIN_MODE.into(), |mode| mode as u64)];
+    let mut description = vec![mode(module, &name).map_or(PLAIN_MODE.0.into(), |mode| mode as u64)];
     let mut arguments = Vec::new();
     let mut end = 0_u64;
     for (index, parameter) in (0..).zip(kernel.parameters()) {

@@ -1,82 +1,27 @@
-//! A device and its settings.
+//! The handle through which a host uses a device.
 
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::lane::Stacks;
-use crate::memory::{Memory, Region};
-use crate::{Error, Image, Model};
+use devicertl_virtual_abi::Model;
 
-const DEFAULT_STACK_BYTES: usize = 512 << 10;
-
-/// Where the clock starts. Code may take a time of 0 to mean none.
-pub const FIRST_NANOSECOND: u64 = 1_000_000_000;
-
-/// How a device schedules its threads.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Settings {
-    /// With a seed, a launch runs on one core, in the same order every time. Without one, its teams
-    /// use all cores.
-    pub seed: Option<u64>,
-}
-
-impl Settings {
-    /// The settings for a repeatable run.
-    pub fn seeded(seed: u64) -> Self {
-        Self { seed: Some(seed) }
-    }
-
-    /// Takes the seed from `DEVICERTL_SEED`.
-    pub fn from_env() -> Result<Self, Error> {
-        let text = std::env::var_os("DEVICERTL_SEED").unwrap_or_default();
-        match text.to_string_lossy().trim() {
-            "" => Ok(Self::default()),
-            text => text
-                .parse()
-                .map(Self::seeded)
-                .map_err(|_| Error::BadSeed(text.into())),
-        }
-    }
-}
+use crate::error::Error;
+use crate::image::Image;
+use crate::scheduler::signals;
+use crate::state::device::{Settings, State};
+use crate::state::image::Loaded;
+use crate::state::memory::Region;
 
 /// A virtual GPU. Its clones are the same device.
 #[derive(Clone)]
-pub struct Device(pub(crate) Arc<State>);
-
-pub(crate) struct State {
-    pub model: Model,
-    pub settings: Settings,
-    pub cores: usize,
-    pub memory: Memory,
-    pub stack_bytes: AtomicUsize,
-    /// Stacks that no team is using. Their pages are already mapped, which makes a launch quick.
-    pub spare_stacks: Mutex<Vec<Stacks>>,
-    /// The launches so far.
-    pub launches: AtomicU64,
-    /// The simulated time of a seeded device, in nanoseconds.
-    pub clock: AtomicU64,
-    /// The host threads that are running kernels and are not stuck.
-    pub working: AtomicUsize,
-}
+pub struct Device(Arc<State>);
 
 impl Device {
     /// A new device. It has as much memory as the host, and takes it only when it is used.
     pub fn new(model: Model, settings: Settings) -> Result<Self, Error> {
-        crate::signals::install();
-        Ok(Self(Arc::new(State {
-            model,
-            settings,
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
-            memory: Memory::new()?,
-            stack_bytes: DEFAULT_STACK_BYTES.into(),
-            spare_stacks: Mutex::default(),
-            launches: 0.into(),
-            clock: FIRST_NANOSECOND.into(),
-            working: 0.into(),
-        })))
+        signals::install();
+        Ok(Self(Arc::new(State::new(model, settings)?)))
     }
 
     /// Its kind.
@@ -121,7 +66,7 @@ impl Device {
 
     /// Loads an image that `devicertl-retarget` made for this kind of device.
     pub fn load(&self, image: &[u8]) -> Result<Image, Error> {
-        Image::load(self, image)
+        Ok(Image(Arc::new(Loaded::new(&self.0, image)?)))
     }
 }
 

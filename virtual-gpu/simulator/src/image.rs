@@ -1,44 +1,22 @@
-//! Loaded images and their kernels.
+//! The handles through which a host uses an image and launches its kernels.
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use devicertl_virtual_abi::{
-    DESCRIPTION_SUFFIX, ENTRY_SUFFIX, REGISTERS, SHARED, SHARED_BYTES, STATIC_SHARED_BYTES, Span,
-};
-use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
-use object::read::elf::ElfFile64;
-use object::{LittleEndian, Object, ObjectSegment, ObjectSymbol};
+use devicertl_abi::environment::Mode;
+use devicertl_virtual_abi::{DESCRIPTION_SUFFIX, ENTRY_SUFFIX};
 
-use crate::memory::lock;
-use crate::{Device, Error, Model};
-
-/// The start of a shared object for this host, which an image's own header replaces.
-const HOST_HEADER: &[u8; 20] = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0\x3e\0";
-
-pub(crate) type Elf<'a> = ElfFile64<'a, LittleEndian>;
+use crate::error::Error;
+use crate::scheduler::run;
+use crate::services::packets::Packets;
+use crate::state::image::Loaded;
+use crate::state::launch::Launch;
+use crate::state::memory::Region;
+use crate::state::shape::Shape;
 
 /// Code and variables on a device. They are unloaded with the last clone and kernel.
 #[derive(Clone)]
 pub struct Image(pub(crate) Arc<Loaded>);
-
-pub(crate) struct Loaded {
-    pub device: Device,
-    pub bytes: Vec<u8>,
-    pub span: Span,
-    pub symbols: HashMap<String, Span>,
-    pub static_shared_bytes: usize,
-    pub shared_bytes: usize,
-    registers: usize,
-    shared: usize,
-    _library: Library,
-    /// The loader tells libraries apart by their paths, so this one's must stay taken.
-    _file: File,
-}
 
 /// Where one of a kernel's arguments lies among the packed ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,86 +30,14 @@ pub struct Parameter {
 /// A function that can be launched.
 #[derive(Clone)]
 pub struct Kernel {
-    pub(crate) image: Image,
-    pub(crate) name: String,
-    pub(crate) entry: usize,
-    pub(crate) mode: u32,
+    image: Image,
+    name: String,
+    entry: usize,
+    mode: Mode,
     parameters: Vec<Parameter>,
 }
 
 impl Image {
-    pub(crate) fn load(device: &Device, image: &[u8]) -> Result<Self, Error> {
-        let bad = |reason: &dyn std::fmt::Display| Error::BadImage(reason.to_string());
-        match Model::of_image(image).filter(|_| image.len() > HOST_HEADER.len()) {
-            None => return Err(bad(&"it was built for a real GPU, or by another release")),
-            Some(image) if image != device.model() => {
-                return Err(Error::WrongModel {
-                    image,
-                    device: device.model(),
-                });
-            }
-            Some(_) => {}
-        }
-        let bytes = [HOST_HEADER, &image[HOST_HEADER.len()..]].concat();
-        let elf = Elf::parse(&*bytes).map_err(|error| bad(&error))?;
-        let mut symbols: HashMap<_, _> = (elf.symbols().chain(elf.dynamic_symbols()))
-            .filter(|symbol| symbol.is_definition())
-            .filter_map(|symbol| {
-                let place = Span {
-                    start: symbol.address() as usize,
-                    length: symbol.size() as usize,
-                };
-                Some((symbol.name().ok()?.to_owned(), place))
-            })
-            .collect();
-        let ends = elf
-            .segments()
-            .map(|segment| segment.address() + segment.size());
-        let length = ends.max().unwrap_or(0) as usize;
-
-        let file = memory_file(&bytes)?;
-        // A debugger opens this path too, so it cannot say `self`.
-        let process = std::fs::read_link("/proc/self")?;
-        let path = format!("/proc/{}/fd/{}", process.display(), file.as_raw_fd());
-        // SAFETY: an image has no initialisers: its constructors are a kernel.
-        let library = unsafe { Library::open(Some(&path), RTLD_NOW | RTLD_LOCAL) };
-        let describe =
-            |error: libloading::Error| bad(&std::error::Error::source(&error).unwrap_or(&error));
-        let library = library.map_err(describe)?;
-        // SAFETY: the symbol is only read as an address.
-        let find = |name: &str| unsafe { library.get::<*const u64>(name) }.map(|symbol| *symbol);
-        let find = |name| find(name).map_err(describe);
-        let (registers, shared) = (find(REGISTERS)? as usize, find(SHARED)? as usize);
-        // SAFETY: every image defines these two numbers.
-        let (static_shared_bytes, shared_bytes) = unsafe {
-            (
-                *find(STATIC_SHARED_BYTES)? as usize,
-                *find(SHARED_BYTES)? as usize,
-            )
-        };
-
-        let span = Span {
-            start: registers - symbols[REGISTERS].start,
-            length,
-        };
-        symbols
-            .values_mut()
-            .for_each(|place| place.start += span.start);
-        lock(&device.0.memory.images).push(span);
-        Ok(Self(Arc::new(Loaded {
-            device: device.clone(),
-            bytes,
-            span,
-            symbols,
-            static_shared_bytes,
-            shared_bytes,
-            registers,
-            shared,
-            _library: library,
-            _file: file,
-        })))
-    }
-
     /// The variable of this name.
     pub fn global(&self, name: &str) -> Option<NonNull<[u8]>> {
         let place = self.0.symbols.get(name)?;
@@ -157,29 +63,53 @@ impl Image {
             image: self.clone(),
             name: name.into(),
             entry: entry.start,
-            mode: numbers[0],
+            mode: Mode(numbers[0] as u8),
             parameters: numbers[1..].chunks(2).map(parameter).collect(),
         })
     }
 }
 
-impl Loaded {
-    /// The addresses of this host thread's registers and block of team-shared memory.
-    pub fn thread_locals(&self) -> [usize; 2] {
-        [self.registers, self.shared].map(|getter| {
-            // SAFETY: these are the image's functions that return those addresses.
-            unsafe { std::mem::transmute::<usize, extern "C" fn() -> usize>(getter)() }
-        })
-    }
-}
-
-impl Drop for Loaded {
-    fn drop(&mut self) {
-        lock(&self.device.0.memory.images).retain(|&span| span != self.span);
-    }
-}
-
 impl Kernel {
+    /// Runs the kernel to its end. `arguments` are laid out as [`Kernel::parameters`] says.
+    ///
+    /// # Safety
+    /// The arguments must be valid for the kernel, and the kernel sound: it runs in this process.
+    pub unsafe fn launch(&self, shape: &Shape, arguments: &[u8]) -> Result<(), Error> {
+        shape.check().map_err(Error::BadLaunch)?;
+        if arguments.len() < self.argument_bytes() {
+            let (needed, given) = (self.argument_bytes(), arguments.len());
+            return Err(Error::BadLaunch(format!(
+                "it takes {needed} bytes of arguments, not {given}"
+            )));
+        }
+        let image = &*self.image.0;
+        let block = image
+            .device
+            .memory
+            .allocate(Region::Device, size_of::<Packets>() + arguments.len())?;
+        // SAFETY: the block is aligned, and has room for both.
+        unsafe {
+            block
+                .cast()
+                .write(Packets::new(shape, image.static_shared_bytes));
+            let given = NonNull::from(arguments).cast();
+            block
+                .add(size_of::<Packets>())
+                .copy_from(given, arguments.len());
+        }
+        let launch = Launch::new(
+            image,
+            &self.name,
+            self.entry,
+            self.mode,
+            *shape,
+            block.as_ptr() as usize,
+        );
+        run::launch(&launch);
+        image.device.memory.free(block.as_ptr() as usize)?;
+        launch.error.into_inner().map_or(Ok(()), Err)
+    }
+
     /// The layout of its packed arguments.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
@@ -200,7 +130,7 @@ impl Kernel {
 
 impl std::fmt::Debug for Image {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "Image({})", self.0.device.model())
+        write!(formatter, "Image({})", self.0.device.model)
     }
 }
 
@@ -208,16 +138,4 @@ impl std::fmt::Debug for Kernel {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "Kernel({})", self.name)
     }
-}
-
-fn memory_file(contents: &[u8]) -> io::Result<File> {
-    // SAFETY: the name is a C string.
-    let descriptor = unsafe { libc::memfd_create(c"virtual GPU".as_ptr(), libc::MFD_CLOEXEC) };
-    if descriptor < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    // SAFETY: the descriptor is new, so nothing else owns it.
-    let mut file = unsafe { File::from_raw_fd(descriptor) };
-    file.write_all(contents)?;
-    Ok(file)
 }

@@ -3,8 +3,8 @@
 use devicertl_abi::entry_points::parallel;
 use devicertl_llvm::{Attribute, Builder, IntPredicate, Module, Opcode, Place, Value};
 
-use super::Copies;
 use super::functions::entry_points;
+use super::kinds::Copies;
 
 use crate::{Error, Target};
 

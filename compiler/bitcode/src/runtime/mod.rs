@@ -2,6 +2,7 @@
 //! the host plugin.
 
 mod functions;
+mod kinds;
 mod later_passes;
 mod stay_generic;
 #[cfg(test)]
@@ -10,24 +11,9 @@ mod variables;
 
 use devicertl_llvm::{Module, Value};
 
+pub use self::kinds::Build;
+pub(crate) use self::kinds::Copies;
 use crate::{Error, Target, finish, heap, optimise};
-
-/// Which runtime to make from the crate's bitcode.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Build {
-    /// No checks and no tracing.
-    Release,
-    /// With assertions and call tracing.
-    Debug,
-}
-
-/// How often a program links the library.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Copies {
-    One,
-    /// clang makes a private copy for each source file, and the archive is linked as well.
-    PerFile,
-}
 
 /// Makes the runtime library out of what rustc wrote.
 pub(crate) fn finish_runtime(

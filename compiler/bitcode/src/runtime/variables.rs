@@ -1,21 +1,15 @@
 //! The library's variables: where they live, and who else sees them.
 
+use devicertl_abi::symbols::{COMPILER_SETTINGS, DEVICE_ENVIRONMENT};
 use devicertl_llvm::{Linkage, Module, Value, Visibility};
 
-use super::Copies;
 use super::functions::hide;
+use super::kinds::Copies;
 use crate::finish::redeclare;
 use crate::{Target, heap};
 
-/// Constants that clang defines from the user's flags, and one that the pass sets. Ours are the defaults.
-const COMPILER_SETTINGS: [&str; 6] = [
-    "__devicertl_lanes_take_turns",
-    "__omp_rtl_debug_kind",
-    "__omp_rtl_assume_no_thread_state",
-    "__omp_rtl_assume_no_nested_parallelism",
-    "__omp_rtl_assume_threads_oversubscription",
-    "__omp_rtl_assume_teams_oversubscription",
-];
+/// A constant that the pass sets. Like those that clang defines, it has a default here.
+const LOCKS_ARE_SERIALISED: &str = "__devicertl_lanes_take_turns";
 
 /// Starts the name of a variable that a program must have once, however many copies it links.
 pub const ONCE: &str = "__devicertl_once_";
@@ -60,7 +54,7 @@ pub fn place_variables(module: &Module, target: &Target, copies: Copies) {
 
 pub fn define_compiler_settings(module: &Module, target: &Target) {
     let int = module.context().int(32);
-    for name in COMPILER_SETTINGS {
+    for name in [LOCKS_ARE_SERIALISED].into_iter().chain(COMPILER_SETTINGS) {
         let setting = module
             .global(name)
             .unwrap_or_else(|| module.add_global(name, int, target.address_spaces.compiler));
@@ -75,16 +69,16 @@ pub fn define_compiler_settings(module: &Module, target: &Target) {
 
 /// The host plugin writes it, so it is in constant memory but is no constant.
 pub fn define_device_environment(module: &Module, target: &Target) -> Value {
-    const NAME: &str = "__omp_rtl_device_environment";
+    
     let context = module.context();
     let layout = context.structure(&[32, 32, 32, 32, 64, 64, 64, 64].map(|bits| context.int(bits)));
     let declared = module
-        .global(NAME)
-        .unwrap_or_else(|| module.add_global(NAME, layout, 0));
+        .global(DEVICE_ENVIRONMENT)
+        .unwrap_or_else(|| module.add_global(DEVICE_ENVIRONMENT, layout, 0));
     let environment = redeclare(module, declared, layout, target.address_spaces.constant);
     environment.set_initializer(layout.zero());
     environment.set_alignment(8);
-    publish(module, NAME);
+    publish(module, DEVICE_ENVIRONMENT);
     environment
 }
 

@@ -10,9 +10,9 @@ use devicertl_kernel::abi::STACK_PROPERTY;
 use devicertl_simulator::Model;
 
 use super::drivers::{self, Cuda};
+use super::interface::{Backend, Found, Loaded, Outcome, Place};
 use super::liboffload::constants::*;
 use super::liboffload::{Handle, LaunchSize, Offload};
-use super::{Backend, Found, Loaded, Outcome, Place};
 use crate::info::tidy_uid;
 use crate::{DeviceInfo, Error, Result, Shape};
 

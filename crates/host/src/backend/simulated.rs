@@ -6,7 +6,7 @@ use std::ptr::{self, NonNull};
 use devicertl_image::Image;
 use devicertl_simulator::{self as simulator, Model, Settings};
 
-use super::{Backend, Found, Loaded, Outcome, Place};
+use super::interface::{Backend, Found, Loaded, Outcome, Place};
 use crate::{DeviceInfo, Error, Result, Shape};
 
 /// Starts a virtual GPU.

@@ -1,6 +1,6 @@
 //! What AMD's runtime writes for a kernel to learn its launch from, in code object version 5 and 6.
 
-use crate::Shape;
+use crate::state::shape::Shape;
 
 /// The HSA kernel dispatch packet.
 #[derive(Default)]

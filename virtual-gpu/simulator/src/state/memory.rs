@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use devicertl_virtual_abi::Span;
 use range_alloc::RangeAllocator;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Fills memory that nothing has written. As a number it is large, and as a pointer invalid.
 pub const GARBAGE: u8 = 0xdb;

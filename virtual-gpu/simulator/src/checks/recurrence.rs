@@ -7,8 +7,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use devicertl_virtual_abi::Span;
 
-use crate::lane::Lane;
-
 /// A lane that writes more than this outside its stack is taken to be at work.
 const MAX_PLACES: usize = 32;
 const MAX_BYTES_IN_A_ROUND: usize = 1024;
@@ -40,31 +38,29 @@ impl Recurrence {
         }
         true
     }
-}
 
-impl Lane {
-    /// Compares its state, after a round, with an earlier one. That is taken anew ever more rarely,
+    /// Compares the lane's state, after a round, with an earlier one. That is taken anew ever more rarely,
     /// as in Brent's algorithm, because the lane may not have been in its cycle yet.
-    pub fn watch(&mut self) {
-        self.recurrence.rounds += 1;
-        self.recurrence.bytes_in_this_round = 0;
-        if self.recurrence.has_recurred {
+    pub fn watch(&mut self, path: &[u32], frames: &[usize]) {
+        self.rounds += 1;
+        self.bytes_in_this_round = 0;
+        if self.has_recurred {
             return;
         }
-        let place = self.path().last().copied().unwrap_or(0);
-        let earlier = self.recurrence.earlier;
-        self.recurrence.has_recurred =
-            earlier.is_some_and(|(at, state)| at == place && state == self.state());
-        let rounds = self.recurrence.rounds;
+        let place = path.last().copied().unwrap_or(0);
+        let earlier = self.earlier;
+        self.has_recurred =
+            earlier.is_some_and(|(at, state)| at == place && state == self.state(frames));
+        let rounds = self.rounds;
         if earlier.is_none() || (rounds >= FIRST_PERIOD && rounds.is_power_of_two()) {
-            self.recurrence.earlier = Some((place, self.state()));
+            self.earlier = Some((place, self.state(frames)));
         }
     }
 
-    fn state(&self) -> u64 {
+    fn state(&self, frames: &[usize]) -> u64 {
         let mut hasher = DefaultHasher::new();
-        self.frames().hash(&mut hasher);
-        for place in &self.recurrence.written {
+        frames.hash(&mut hasher);
+        for place in &self.written {
             for address in place.start..place.start + place.length {
                 // SAFETY: the lane has written there, and its team's shared memory is in place.
                 hasher.write_u8(unsafe { (address as *const u8).read_volatile() });

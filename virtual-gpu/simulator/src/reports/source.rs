@@ -7,8 +7,8 @@ use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use devicertl_virtual_abi::{ENTRY_SUFFIX, HELPER_PREFIX};
 use object::{Object, ObjectSection};
 
-use crate::image::{Elf, Loaded};
-use crate::lane::Lane;
+use crate::state::image::{Elf, Loaded};
+use crate::state::lane::Lane;
 
 /// Of a longer list of calls, only this many at each end are shown.
 const CALLS_AT_EACH_END: usize = 6;

@@ -3,10 +3,11 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use super::Worker;
-use crate::Error;
-use crate::fault::{Fault, FaultKind, Problem};
-use crate::team::Team;
+use crate::error::Error;
+use crate::fault::{FaultKind, Problem};
+use crate::reports::describe;
+use crate::scheduler::team::Team;
+use crate::scheduler::worker::Worker;
 
 /// The turns of teams without a change to memory after which a deadlock is first looked for.
 const SUSPICIOUS_TURNS: u64 = 1024;
@@ -31,10 +32,7 @@ pub struct Suspicion {
 
 impl Worker<'_> {
     /// Called after each sweep. Looks for a deadlock ever more rarely, as long as nothing changes.
-    pub(super) fn check_progress(
-        &mut self,
-        suspicion: &mut Option<Suspicion>,
-    ) -> Result<(), Error> {
+    pub fn check_progress(&mut self, suspicion: &mut Option<Suspicion>) -> Result<(), Error> {
         if self.quiet_sweeps * (self.teams.len() as u64) < SUSPICIOUS_TURNS {
             *suspicion = None;
             return Ok(());
@@ -66,7 +64,7 @@ impl Worker<'_> {
         let stop = Problem::new(FaultKind::Deadlock, text).at(team.first_ready().unwrap_or(0));
         eprintln!(
             "virtual GPU: possible {}",
-            Fault::error(self.processor.launch, team, stop)
+            describe::fault(self.processor.launch, team, stop)
         );
     }
 
@@ -147,6 +145,6 @@ impl Worker<'_> {
             Ok(thread) => Problem::new(FaultKind::Deadlock, text).at(thread),
             Err(stop) => stop,
         };
-        Fault::error(self.processor.launch, team, stop)
+        describe::fault(self.processor.launch, team, stop)
     }
 }

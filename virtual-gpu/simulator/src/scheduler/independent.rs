@@ -2,12 +2,12 @@
 
 use devicertl_virtual_abi::Op;
 
-use super::{Warp, is_barrier};
-use crate::exchange;
 use crate::fault::{FaultKind, Problem, Stop};
-use crate::lane::{Lane, lanes_of, lanes_where, lowest};
-use crate::launch::Launch;
-use crate::round::Processor;
+use crate::scheduler::warp::{Warp, is_barrier};
+use crate::services::exchange;
+use crate::state::lane::{Lane, lanes_of, lanes_where, lowest};
+use crate::state::launch::Launch;
+use crate::state::processor::Processor;
 
 /// The rounds that lanes at `activemask` wait for others that are still at work.
 const PATIENCE: u32 = 4096;

@@ -1,78 +1,24 @@
-//! A warp or wavefront: which of its lanes run next.
+//! Runs a warp for one round, or to the end of a call to the host.
 
-mod independent;
-mod lockstep;
-
-use std::ops::Range;
 use std::sync::LazyLock;
 use std::time::Instant;
 
 use devicertl_virtual_abi::Op;
 
-use crate::device::FIRST_NANOSECOND;
 use crate::fault::Stop;
-use crate::lane::{Lane, lanes_of};
-use crate::memory::Region;
-use crate::round::Processor;
+use crate::scheduler::warp::{Progress, Warp};
+use crate::state::device::FIRST_NANOSECOND;
+use crate::state::lane::{Lane, lanes_of, lowest};
+use crate::state::memory::Region;
+use crate::state::processor::Processor;
+
+/// The rounds without a look at the channel after which a call counts as over.
+const QUIET_ROUNDS: u32 = 64;
 
 /// How far the simulated clock moves with each round.
 const ROUND_NANOSECONDS: u64 = 500;
 
-pub struct Warp {
-    /// Its threads, as indices in the team.
-    pub threads: Range<usize>,
-    /// The lanes that have not ended.
-    pub live: u64,
-    /// The lanes that have run to the kernel's end.
-    pub returned: u64,
-    /// The lanes that can go on.
-    pub ready: u64,
-    /// Those of them that go on by looking at memory or the time, or after a sleep.
-    polling: u64,
-    /// The lanes that wait at a barrier.
-    pub at_barrier: u64,
-    /// Whether the warp counts as having reached a barrier.
-    pub has_arrived: bool,
-    /// The independent lanes that wait for the others of a mask.
-    syncing: u64,
-    /// The independent lanes that wait to learn which others are with them.
-    pub gathering: u64,
-    /// The rounds for which those have waited.
-    gathered_rounds: u32,
-    /// The rounds in a row in which lanes polled memory and changed none.
-    idle_rounds: u32,
-    /// Lanes in lockstep that are masked off: a mask for each place, the one furthest behind last.
-    groups: Vec<u64>,
-}
-
-/// What a round did.
-#[derive(Clone, Copy, Default)]
-pub struct Progress {
-    /// It changed something that other lanes can see.
-    pub changed: bool,
-    /// Its lanes looked at memory, or slept, and changed nothing.
-    pub waited: bool,
-}
-
 impl Warp {
-    pub fn new(threads: Range<usize>) -> Self {
-        let all = u64::MAX >> (64 - threads.len());
-        Self {
-            threads,
-            live: all,
-            returned: 0,
-            ready: all,
-            polling: 0,
-            at_barrier: 0,
-            has_arrived: false,
-            syncing: 0,
-            gathering: 0,
-            gathered_rounds: 0,
-            idle_rounds: 0,
-            groups: Vec::new(),
-        }
-    }
-
     /// Runs ready lanes for a round, and settles what they then ask for.
     pub fn step(
         &mut self,
@@ -117,10 +63,40 @@ impl Warp {
         })
     }
 
-    /// Lets the lanes at a barrier go on.
-    pub fn release(&mut self) {
-        self.ready = std::mem::take(&mut self.at_barrier);
-        self.has_arrived = false;
+    /// Whether its next round looks at a mailbox. Some of its lanes must be ready.
+    pub fn calls_the_host(&self, processor: &Processor, lanes: &[Lane]) -> bool {
+        let lane = &lanes[self.threads.start + lowest(self.ready)];
+        lane.op == Op::Poll
+            && processor
+                .launch
+                .mailboxes
+                .span
+                .contains(lane.arguments[0] as usize)
+    }
+
+    /// Runs the warp alone until its call to the host is over.
+    pub fn finish_host_call(
+        &mut self,
+        processor: &mut Processor,
+        team: u64,
+        lanes: &mut [Lane],
+    ) -> Result<Progress, Stop> {
+        let start = (processor.random.clone(), processor.clock);
+        let mut quiet_rounds = 0;
+        while quiet_rounds < QUIET_ROUNDS && self.ready != 0 {
+            quiet_rounds += 1;
+            if self.calls_the_host(processor, lanes) {
+                (processor.random, processor.clock) = start.clone();
+                quiet_rounds = 0;
+                // The first look must succeed: a loop that went round may be left by a longer path.
+                processor.launch.mailboxes.await_answer();
+            }
+            self.step(processor, team, lanes)?;
+        }
+        Ok(Progress {
+            changed: true,
+            waited: false,
+        })
     }
 }
 
@@ -148,8 +124,4 @@ fn prepare(processor: &mut Processor, lane: &mut Lane) {
         }
         _ => {}
     }
-}
-
-fn is_barrier(op: Op) -> bool {
-    (Op::Barrier as u32..=Op::CountedBarrier as u32).contains(&(op as u32))
 }

@@ -2,18 +2,18 @@
 
 use devicertl_virtual_abi::Op;
 
-use crate::barrier::Barriers;
+use crate::checks::recurrence::Recurrence;
 use crate::fault::{FaultKind, Problem, Stop};
-use crate::lane::{Lane, Stacks, lanes_of, lowest};
-use crate::memory::GARBAGE;
-use crate::recurrence::Recurrence;
-use crate::round::Processor;
-use crate::switch;
-use crate::warp::{Progress, Warp};
+use crate::scheduler::barrier::Barriers;
+use crate::scheduler::switch;
+use crate::scheduler::warp::{Progress, Warp};
+use crate::state::lane::{Lane, Stacks, lanes_of, lowest};
+use crate::state::memory::GARBAGE;
+use crate::state::processor::Processor;
 
-/// How many rounds a warp runs before the next, or roughly how many turns each has before the
-/// next team's.
-/// Short turns find races, and long ones keep a team in the host's cache.
+/// A random length for a turn: the rounds that a warp runs before the next warp, or the turns that
+/// each warp has before the next team. Short turns find races, and long ones keep a team in the
+/// host's cache.
 fn turn_length(processor: &mut Processor) -> usize {
     1 << processor.random.u8(0..5)
 }
@@ -32,7 +32,7 @@ impl Team {
     pub fn new(processor: &Processor, number: u64, stacks: Stacks) -> Self {
         let launch = processor.launch;
         let lane = |thread| {
-            let (stack, entry) = (stacks.stack(thread), launch.kernel.entry);
+            let (stack, entry) = (stacks.stack(thread), launch.entry);
             // SAFETY: this team owns the stacks, and has no lanes yet.
             Lane::new(stack, unsafe {
                 switch::prepare(stack, entry, launch.arguments(), processor.registers)

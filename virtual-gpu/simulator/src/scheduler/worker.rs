@@ -1,18 +1,17 @@
 //! A host thread that runs teams in turn.
 
-mod deadlock;
-
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::Ordering::Relaxed;
 
 use devicertl_virtual_abi::{Registers, Span};
 
-use crate::fault::Fault;
-use crate::lane::Stacks;
-use crate::launch::Launch;
-use crate::memory::lock;
-use crate::round::Processor;
-use crate::team::Team;
-use crate::{Error, print, signals, switch};
+use crate::error::Error;
+use crate::reports::describe;
+use crate::scheduler::round;
+use crate::scheduler::team::Team;
+use crate::state::lane::Stacks;
+use crate::state::launch::Launch;
+use crate::state::memory::lock;
+use crate::state::processor::Processor;
 
 /// The teams that a host thread keeps in flight while none waits for a later one.
 const USUAL_TEAMS: usize = 8;
@@ -21,16 +20,16 @@ const USUAL_TEAMS: usize = 8;
 const SPARE_THREADS: usize = 16 << 10;
 
 pub struct Worker<'a> {
-    processor: Processor<'a>,
-    teams: Vec<Team>,
-    usual_teams: usize,
+    pub processor: Processor<'a>,
+    pub teams: Vec<Team>,
+    pub usual_teams: usize,
     max_teams: usize,
     /// The team whose shared memory is in place.
     current: Option<usize>,
     /// The sweeps since the last change to memory.
-    quiet_sweeps: u64,
+    pub quiet_sweeps: u64,
     /// Whether every team spent the last sweep polling.
-    all_wait: bool,
+    pub all_wait: bool,
 }
 
 impl<'a> Worker<'a> {
@@ -49,7 +48,7 @@ impl<'a> Worker<'a> {
                 fuel: 0,
                 changed: 0,
                 is_watched: 0,
-                simulator: switch::simulator,
+                simulator: round::simulator,
                 stack: Span::default(),
                 memory: [launch.device.memory.usable(), shared, launch.image.span],
                 reserved: [0; 3],
@@ -79,36 +78,8 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Runs teams until none is left or the launch has failed.
-    pub fn run(mut self) {
-        let launch = self.processor.launch;
-        launch.device.working.fetch_add(1, SeqCst);
-        signals::RUNNING.set(self.processor.registers);
-        if let Err(error) = self.run_teams() {
-            _ = launch.error.set(error);
-        }
-        signals::RUNNING.set(std::ptr::null_mut());
-        launch.device.working.fetch_sub(1, SeqCst);
-        launch.device.clock.fetch_max(self.processor.clock, Relaxed);
-        if self.processor.has_printed {
-            print::flush();
-        }
-    }
-
-    fn run_teams(&mut self) -> Result<(), Error> {
-        let mut suspicion = None;
-        loop {
-            self.admit(self.usual_teams)?;
-            if self.teams.is_empty() || self.processor.launch.error.get().is_some() {
-                return Ok(());
-            }
-            self.sweep()?;
-            self.check_progress(&mut suspicion)?;
-        }
-    }
-
     /// Starts teams until `wanted` are in flight, and tells whether it started any.
-    fn admit(&mut self, wanted: usize) -> Result<bool, Error> {
+    pub fn admit(&mut self, wanted: usize) -> Result<bool, Error> {
         let (launch, before) = (self.processor.launch, self.teams.len());
         while self.teams.len() < wanted.min(self.max_teams) {
             let Some(number) = launch.take_team() else {
@@ -140,8 +111,8 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Gives each team a turn.
-    fn sweep(&mut self) -> Result<(), Error> {
+    /// Gives each team a turn. That is a sweep.
+    pub fn sweep(&mut self) -> Result<(), Error> {
         (self.quiet_sweeps, self.all_wait) = (self.quiet_sweeps + 1, true);
         let (count, first) = (
             self.teams.len(),
@@ -152,7 +123,7 @@ impl<'a> Worker<'a> {
             let team = &mut self.teams[index];
             let progress = team.run(&mut self.processor);
             let progress =
-                progress.map_err(|stop| Fault::error(self.processor.launch, team, stop))?;
+                progress.map_err(|stop| describe::fault(self.processor.launch, team, stop))?;
             self.all_wait &= progress.waited;
             if progress.changed {
                 self.quiet_sweeps = 0;
@@ -175,7 +146,7 @@ impl<'a> Worker<'a> {
         std::ptr::slice_from_raw_parts_mut(start as *mut u8, length)
     }
 
-    fn put_in_place(&mut self, index: usize) {
+    pub fn put_in_place(&mut self, index: usize) {
         if self.current != Some(index) {
             self.put_aside();
             // SAFETY: the block is this thread's, and no lane is running.

@@ -4,8 +4,8 @@ use std::io;
 
 use devicertl_virtual_abi::{Op, SMALL_FRAME_BYTES, Span};
 
-use crate::memory::{Mapping, PAGE_BYTES};
-use crate::recurrence::Recurrence;
+use crate::checks::recurrence::Recurrence;
+use crate::state::memory::{Mapping, PAGE_BYTES};
 
 /// Room below a stack's limit: for the frame that passes it, the host's maths library, and signals.
 pub const SLACK_BYTES: usize = 4 * SMALL_FRAME_BYTES as usize;
@@ -92,6 +92,13 @@ impl Lane {
         // Paths are too short for a call of `memcmp` to pay.
         let (own, other) = (self.path(), other.path());
         own.len() == other.len() && own.iter().zip(other).rev().all(|(a, b)| a == b)
+    }
+
+    /// Notes its state after a round, to see whether it repeats itself.
+    pub fn watch(&mut self) {
+        let mut recurrence = std::mem::take(&mut self.recurrence);
+        recurrence.watch(self.path(), self.frames());
+        self.recurrence = recurrence;
     }
 
     /// The part of its stack that is in use.

@@ -1,41 +1,28 @@
 //! A round: some lanes of one warp each run to their next turning point.
 
-use devicertl_virtual_abi::{Op, Registers, Span};
+use std::arch::naked_asm;
+
+use devicertl_virtual_abi::{Op, Registers};
 
 use crate::fault::{Problem, Stop};
-use crate::lane::{Lane, lowest};
-use crate::launch::Launch;
-use crate::switch::{self, HOST_STACK, LANE_STACK, ROUND, Resume};
+use crate::scheduler::switch::{self, HOST_STACK, LANE_STACK, ROUND, Resume};
+use crate::services::requests::Request;
+use crate::state::lane::{Lane, lowest};
+use crate::state::processor::Processor;
 
 /// The loop iterations that a lane may run without a turning point.
 const FUEL: u64 = 1 << 14;
 
 const _: () = assert!((Op::Return as u32) < u64::BITS);
 
-/// What a host thread needs to run lanes.
-pub struct Processor<'a> {
-    pub launch: &'a Launch<'a>,
-    pub registers: *mut Registers,
-    /// Where the running team's shared memory is.
-    pub shared: Span,
-    pub random: fastrand::Rng,
-    /// The simulated time, in nanoseconds.
-    pub clock: u64,
-    /// Whether lanes are being watched for a deadlock.
-    pub is_watching: bool,
-    /// Whether a watched lane has waited for memory that the host may change.
-    pub awaits_host: bool,
-    pub has_printed: bool,
-}
-
-pub struct Round<'a, 'b> {
-    pub processor: &'a mut Processor<'b>,
-    pub team: u64,
+struct Round<'a, 'b> {
+    processor: &'a mut Processor<'b>,
+    team: u64,
     /// The index of the warp's first thread in its team.
-    pub first_thread: usize,
-    pub lanes: &'a mut [Lane],
+    first_thread: usize,
+    lanes: &'a mut [Lane],
     /// The running lane.
-    pub lane: usize,
+    lane: usize,
     /// The lanes yet to run, each as a bit at its index XOR `order`.
     pending: u64,
     order: usize,
@@ -124,7 +111,14 @@ impl Round<'_, '_> {
 
     #[inline(never)]
     fn serve_or_stop(&mut self, registers: &mut Registers) -> Resume {
-        match self.serve(registers) {
+        let request = Request {
+            processor: self.processor,
+            team: self.team,
+            thread: self.first_thread + self.lane,
+            index: self.lane,
+            lane: &mut self.lanes[self.lane],
+        };
+        match request.serve(registers) {
             Ok(result) => Resume {
                 result,
                 stack_pointer: registers.reserved[LANE_STACK],
@@ -137,11 +131,41 @@ impl Round<'_, '_> {
     }
 }
 
+/// [`Registers::simulator`]: carries on in [`step`], on the host's stack.
+///
+/// # Safety
+/// Only a lane may call it.
+#[unsafe(naked)]
+pub unsafe extern "C" fn simulator(
+    _: *mut Registers,
+    _: Op,
+    _: u64,
+    _: u64,
+    _: u64,
+    _: u64,
+) -> u64 {
+    naked_asm!(
+        // A debugger follows a frame to another stack only if it is a signal's.
+        ".cfi_startproc; .cfi_signal_frame",
+        "push rbp",
+        "mov rbp, rsp",
+        ".cfi_def_cfa rbp, 16; .cfi_offset rbp, -16",
+        "mov [rdi + {lane}], rsp",
+        "mov rsp, [rdi + {host}]",
+        "call {step}",
+        switch::resume!(),
+        ".cfi_endproc",
+        lane = const switch::slot(LANE_STACK),
+        host = const switch::slot(HOST_STACK),
+        step = sym step,
+    )
+}
+
 /// Takes a lane's request, and says which lane goes on.
 ///
 /// # Safety
-/// Only [`switch::simulator`] may call it.
-pub unsafe extern "C" fn step(
+/// Only [`simulator`] may call it.
+unsafe extern "C" fn step(
     registers: &mut Registers,
     op: Op,
     a: u64,

@@ -3,9 +3,9 @@
 use devicertl_virtual_abi::Op;
 
 use crate::fault::{FaultKind, Problem, Stop};
-use crate::lane::{Lane, lanes_of, lanes_where, lowest};
-use crate::launch::Launch;
-use crate::memory::GARBAGE;
+use crate::state::lane::{Lane, lanes_of, lanes_where, lowest};
+use crate::state::launch::Launch;
+use crate::state::memory::GARBAGE;
 
 /// Gives each lane of `group` its result. A fault's thread is counted within the warp.
 pub fn perform(launch: &Launch, lanes: &mut [Lane], group: u64) -> Result<(), Stop> {

@@ -9,8 +9,7 @@ use std::sync::OnceLock;
 use devicertl_virtual_abi::{Op, Registers};
 use libc::{REG_RCX, REG_RDI, REG_RDX, REG_RIP, REG_RSI, REG_RSP, sigaction, siginfo_t};
 
-use crate::lane::SLACK_BYTES;
-use crate::switch;
+use crate::state::lane::SLACK_BYTES;
 
 const SIGNALS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGFPE, libc::SIGILL];
 
@@ -55,7 +54,7 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
         (return_slot as *mut i64).write(saved[REG_RIP as usize] + 1);
         for (register, value) in [
             (REG_RSP, return_slot),
-            (REG_RIP, switch::simulator as *const () as usize),
+            (REG_RIP, (*registers).simulator as usize),
             (REG_RDI, registers as usize),
             (REG_RSI, Op::Signal as usize),
             (REG_RDX, signal as usize),
@@ -67,6 +66,9 @@ unsafe extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c
 }
 
 /// Does what would have happened without the virtual GPU.
+///
+/// # Safety
+/// The arguments are those that the system gave to a signal handler.
 unsafe fn pass_on(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
     type Handler = unsafe extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
     let index = SIGNALS.iter().position(|&known| known == signal);

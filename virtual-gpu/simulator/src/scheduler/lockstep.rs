@@ -4,11 +4,11 @@
 
 use devicertl_virtual_abi::Op;
 
-use super::{Warp, is_barrier};
-use crate::exchange;
 use crate::fault::Stop;
-use crate::lane::{Lane, lanes_where, lowest};
-use crate::launch::Launch;
+use crate::scheduler::warp::{Warp, is_barrier};
+use crate::services::exchange;
+use crate::state::lane::{Lane, lanes_where, lowest};
+use crate::state::launch::Launch;
 
 impl Warp {
     pub(super) fn settle_lockstep(

@@ -2,22 +2,35 @@
 
 use std::mem::offset_of;
 
-use devicertl_virtual_abi::{Op, Registers, Span};
+use devicertl_virtual_abi::{Model, Op, Registers, Span};
 
+use crate::checks::address;
 use crate::fault::{FaultKind, Problem};
-use crate::launch::coordinate;
-use crate::memory::{PAGE_BYTES, Region};
-use crate::packets::Packets;
-use crate::round::Round;
-use crate::{Model, print};
+use crate::services::packets::Packets;
+use crate::services::print;
+use crate::state::lane::Lane;
+use crate::state::memory::{PAGE_BYTES, Region};
+use crate::state::processor::Processor;
+use crate::state::shape::coordinate;
 
-impl Round<'_, '_> {
+/// The running lane, which stands at a call of the simulator.
+pub struct Request<'a, 'b> {
+    pub processor: &'a mut Processor<'b>,
+    pub team: u64,
+    /// Its index in its team.
+    pub thread: usize,
+    /// Its index in its warp.
+    pub index: usize,
+    pub lane: &'a mut Lane,
+}
+
+impl Request<'_, '_> {
     /// Answers the running lane.
     #[inline(always)]
-    pub fn serve(&mut self, registers: &mut Registers) -> Result<u64, Problem> {
-        let (launch, lane) = (self.processor.launch, &self.lanes[self.lane]);
+    pub fn serve(self, registers: &mut Registers) -> Result<u64, Problem> {
+        let (launch, lane) = (self.processor.launch, &*self.lane);
         let [a, b, c, _] = lane.arguments;
-        let (thread, bit) = ((self.first_thread + self.lane) as u64, 1_u64 << self.lane);
+        let (thread, bit) = (self.thread as u64, 1_u64 << self.index);
         let is_shared = || self.processor.shared.contains(a as usize);
         let is_private = || lane.stack.contains(a as usize);
         Ok(match lane.op {
@@ -25,7 +38,7 @@ impl Round<'_, '_> {
             Op::TeamSize => launch.shape.threads[a as usize].into(),
             Op::TeamId => coordinate(self.team, launch.shape.teams, a as usize),
             Op::GridSize => launch.shape.teams[a as usize].into(),
-            Op::LaneId => self.lane as u64,
+            Op::LaneId => self.index as u64,
             Op::WarpId => thread / u64::from(launch.model.width()),
             Op::Width => launch.model.width().into(),
             Op::LaneMask => {
@@ -51,7 +64,7 @@ impl Round<'_, '_> {
 
     #[cold]
     fn serve_rare(
-        &mut self,
+        self,
         registers: &mut Registers,
         op: Op,
         a: usize,
@@ -61,9 +74,9 @@ impl Round<'_, '_> {
         registers.changed |= u64::from(!matches!(op, Op::Read | Op::Write));
         match op {
             Op::Read | Op::Write if b == 0 => Ok(0),
-            Op::Read => self.check_address(registers, a).map(|()| 0),
+            Op::Read => address::check(self.processor, registers, a).map(|()| 0),
             Op::Write => {
-                let recurrence = &mut self.lanes[self.lane].recurrence;
+                let recurrence = &mut self.lane.recurrence;
                 if registers.is_watched != 0
                     && !recurrence.include(Span {
                         start: a,
@@ -72,11 +85,13 @@ impl Round<'_, '_> {
                 {
                     (registers.changed, registers.is_watched) = (1, 0);
                 }
-                self.check_address(registers, a).map(|()| 0)
+                address::check(self.processor, registers, a).map(|()| 0)
             }
             Op::Print => {
                 self.processor.has_printed = true;
-                print::vprintf(a, b, &|address| self.check_address(registers, address))
+                print::vprintf(a, b, &|address| {
+                    address::check(self.processor, registers, address)
+                })
             }
             Op::Allocate => Ok(memory
                 .allocate(Region::Device, a)
@@ -117,27 +132,5 @@ impl Round<'_, '_> {
             }),
             _ => unreachable!("{op:?} is a turning point"),
         }
-    }
-
-    fn check_address(&self, registers: &Registers, address: usize) -> Result<(), Problem> {
-        let launch = self.processor.launch;
-        let mut spans = registers.memory.iter().chain([&registers.stack]);
-        if spans.any(|span| span.contains(address)) || launch.device.memory.is_in_an_image(address)
-        {
-            return Ok(());
-        }
-        let reason = if address < PAGE_BYTES {
-            "comes from a null pointer"
-        } else if address.wrapping_sub(self.processor.shared.start) < launch.image.shared_bytes {
-            "is past the end of the team's shared memory"
-        } else if launch.is_on_a_stack(address) {
-            "is on the stack of another thread, which is private to it"
-        } else {
-            "is not in device memory. Is it a pointer to the host's that was not mapped, or was it never set?"
-        };
-        Err(Problem::new(
-            FaultKind::BadAddress,
-            format!("{address:#x} {reason}"),
-        ))
     }
 }

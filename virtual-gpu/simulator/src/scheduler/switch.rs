@@ -15,7 +15,8 @@ pub const HOST_STACK: usize = 0;
 pub const LANE_STACK: usize = 1;
 pub const ROUND: usize = 2;
 
-const fn slot(index: usize) -> usize {
+/// The offset of one of those slots.
+pub const fn slot(index: usize) -> usize {
     offset_of!(Registers, reserved) + index * size_of::<usize>()
 }
 
@@ -39,6 +40,8 @@ macro_rules! resume {
     };
 }
 
+pub(super) use resume;
+
 /// Runs lanes, from `first` on, until one resumes the host's stack.
 ///
 /// # Safety
@@ -59,36 +62,6 @@ pub unsafe extern "C" fn enter(registers: *mut Registers, first: Resume) {
     )
 }
 
-/// [`Registers::simulator`]: carries on in [`crate::round::step`], on the host's stack.
-///
-/// # Safety
-/// Only a lane may call it.
-#[unsafe(naked)]
-pub unsafe extern "C" fn simulator(
-    _: *mut Registers,
-    _: Op,
-    _: u64,
-    _: u64,
-    _: u64,
-    _: u64,
-) -> u64 {
-    naked_asm!(
-        // A debugger follows a frame to another stack only if it is a signal's.
-        ".cfi_startproc; .cfi_signal_frame",
-        "push rbp",
-        "mov rbp, rsp",
-        ".cfi_def_cfa rbp, 16; .cfi_offset rbp, -16",
-        "mov [rdi + {lane}], rsp",
-        "mov rsp, [rdi + {host}]",
-        "call {step}",
-        resume!(),
-        ".cfi_endproc",
-        lane = const slot(LANE_STACK),
-        host = const slot(HOST_STACK),
-        step = sym crate::round::step,
-    )
-}
-
 /// The bottom of every lane's stack.
 #[unsafe(naked)]
 unsafe extern "C" fn start() {
@@ -99,11 +72,11 @@ unsafe extern "C" fn start() {
         "call rax",
         "mov rdi, [rsp]",
         "mov esi, {op}",
-        "call {simulator}",
+        "call [rdi + {simulator}]",
         "ud2",
         ".cfi_endproc",
         op = const Op::Return as u32,
-        simulator = sym simulator,
+        simulator = const offset_of!(Registers, simulator),
     )
 }
 

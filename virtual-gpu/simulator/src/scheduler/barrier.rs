@@ -1,11 +1,12 @@
 //! A team's barriers. As in hardware, they count whole warps.
 
-use devicertl_virtual_abi::{CONVERTED_MODE, Op};
+use devicertl_abi::environment::Mode;
+use devicertl_virtual_abi::Op;
 
 use crate::fault::{FaultKind, Problem, Stop};
-use crate::lane::{Lane, lanes_of, lowest};
-use crate::launch::Launch;
-use crate::warp::Warp;
+use crate::scheduler::warp::Warp;
+use crate::state::lane::{Lane, lanes_of, lowest};
+use crate::state::launch::Launch;
 
 const BARRIERS: usize = 16;
 
@@ -98,7 +99,7 @@ impl Barriers {
             let company =
                 threads().filter(|&thread| lanes[thread].is_at_the_place_of(&lanes[behind]));
             // When openmp-opt converts a kernel, it guards even what only one thread runs.
-            self.is_out_of_step = launch.kernel.mode == CONVERTED_MODE && company.count() == 1;
+            self.is_out_of_step = launch.mode == Mode::GENERIC_SPMD && company.count() == 1;
             if !self.is_out_of_step {
                 return Err(Problem::new(FaultKind::DivergentBarrier, text).at(behind));
             }

@@ -1,0 +1,4 @@
+//! Says what went wrong, and where in the source.
+
+pub mod describe;
+pub mod source;
