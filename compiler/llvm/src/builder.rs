@@ -2,12 +2,7 @@
 
 use llvm_sys::prelude::*;
 
-use crate::{Context, Value, llvm, walk};
-
-/// A basic block.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[repr(transparent)]
-pub struct Block(pub LLVMBasicBlockRef);
+use crate::{Block, Context, Value, llvm, walk};
 
 impl Block {
     /// Its instructions, in order.
@@ -32,7 +27,7 @@ impl Block {
 
 /// A position at which new instructions are written.
 #[derive(Debug)]
-pub struct Builder(pub LLVMBuilderRef, pub(crate) Context);
+pub struct Builder(pub(crate) LLVMBuilderRef, pub(crate) Context);
 
 impl Drop for Builder {
     fn drop(&mut self) {

@@ -1,15 +1,47 @@
 //! Loading LLVM and finding its functions.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use devicertl_abi::LLVM_MAJOR;
 use libloading::os::unix::Library;
 
-use crate::llvm;
-
 static LIBRARY: OnceLock<Library> = OnceLock::new();
+
+/// Calls a function of LLVM's C API, with the signature that `llvm-sys` gives it:
+/// `llvm!(core::LLVMGetOperand(value, 0))`.
+///
+/// The call is as unsafe as the C function, though it needs no `unsafe` block: wrap it in a method
+/// whose handle types keep the function's rules.
+macro_rules! llvm {
+    ($($module:ident::)+ { $name:ident } ($($argument:expr),*)) => {{
+        static ADDRESS: ::std::sync::OnceLock<usize> = ::std::sync::OnceLock::new();
+        let address = *ADDRESS.get_or_init(|| $crate::library::address_of(stringify!($name)));
+        #[allow(unused_unsafe)]
+        // SAFETY: the address is that of the function whose declaration supplies the type, and the
+        // caller passes live handles of the kinds that it takes.
+        unsafe {
+            $crate::library::with_type_of(
+                || {
+                    let declared: unsafe extern "C" fn($($crate::library::llvm!(@infer $argument)),*) -> _ =
+                        llvm_sys::$($module::)+$name;
+                    declared
+                },
+                address,
+            )($($argument),*)
+        }
+    }};
+    (@infer $argument:expr) => { _ };
+    ($module:ident::$name:ident($($argument:expr),* $(,)?)) => {
+        $crate::library::llvm!($module::{ $name }($($argument),*))
+    };
+    ($outer:ident::$module:ident::$name:ident($($argument:expr),* $(,)?)) => {
+        $crate::library::llvm!($outer::$module::{ $name }($($argument),*))
+    };
+}
+
+pub(crate) use llvm;
 
 /// What can go wrong in LLVM.
 #[derive(Debug, thiserror::Error)]
@@ -88,16 +120,4 @@ pub fn address_of(name: &str) -> usize {
 pub unsafe fn with_type_of<F>(_declaration: impl FnOnce() -> F, address: usize) -> F {
     // SAFETY: a function pointer is an address, and the caller vouches for its type.
     unsafe { std::mem::transmute_copy(&address) }
-}
-
-/// Copies and frees a message that LLVM allocated.
-#[allow(clippy::not_unsafe_ptr_arg_deref)] // As unsafe as `llvm!`, whose results it takes.
-pub fn take_message(message: *mut c_char) -> String {
-    if message.is_null() {
-        return String::new();
-    }
-    // SAFETY: LLVM's messages are C strings.
-    let text = unsafe { CStr::from_ptr(message) }.to_string_lossy().into();
-    llvm!(core::LLVMDisposeMessage(message));
-    text
 }

@@ -8,7 +8,7 @@ use std::ptr::null_mut;
 use llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
 use llvm_sys::prelude::*;
 
-use crate::{Error, TargetMachine, Type, Value, c_string, copy_text, llvm, take_message, walk};
+use crate::{Context, Error, Type, Value, c_string, copy_text, llvm, take_message, walk};
 
 thread_local! {
     static ERRORS: RefCell<String> = const { RefCell::new(String::new()) };
@@ -41,10 +41,6 @@ pub(crate) fn take_buffer(buffer: LLVMMemoryBufferRef) -> Vec<u8> {
     llvm!(core::LLVMDisposeMemoryBuffer(buffer));
     bytes
 }
-
-/// The owner of types and constants. It is never freed, so handles cannot outlive it.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Context(pub LLVMContextRef);
 
 impl Context {
     /// A fresh context.
@@ -93,7 +89,7 @@ impl Context {
     }
 
     /// The number by which instructions name a synchronisation scope; `""` is the whole system.
-    pub fn sync_scope(self, name: &str) -> u32 {
+    pub(crate) fn sync_scope(self, name: &str) -> u32 {
         llvm!(core::LLVMGetSyncScopeID(
             self.0,
             name.as_ptr().cast(),
@@ -104,7 +100,7 @@ impl Context {
 
 /// A unit of IR.
 #[derive(Debug)]
-pub struct Module(pub LLVMModuleRef);
+pub struct Module(pub(crate) LLVMModuleRef);
 
 impl Drop for Module {
     fn drop(&mut self) {
@@ -126,7 +122,10 @@ impl std::fmt::Display for Module {
 
 impl Module {
     /// A view of a module that someone else owns.
-    pub fn borrowed(module: LLVMModuleRef) -> ManuallyDrop<Self> {
+    ///
+    /// # Safety
+    /// `module` outlives the view, and nothing else uses it meanwhile.
+    pub unsafe fn borrowed(module: LLVMModuleRef) -> ManuallyDrop<Self> {
         ManuallyDrop::new(Self(module))
     }
 
@@ -140,15 +139,6 @@ impl Module {
         // SAFETY: the module owns this C string.
         let triple = unsafe { CStr::from_ptr(llvm!(core::LLVMGetTarget(self.0))) };
         triple.to_string_lossy().into()
-    }
-
-    /// Gives the module the triple and data layout of `machine`.
-    pub fn set_target(&self, machine: &TargetMachine) {
-        let triple = c_string(&machine.triple());
-        llvm!(core::LLVMSetTarget(self.0, triple.as_ptr()));
-        let layout = llvm!(target_machine::LLVMCreateTargetDataLayout(machine.0));
-        llvm!(target::LLVMSetModuleDataLayout(self.0, layout));
-        llvm!(target::LLVMDisposeTargetData(layout));
     }
 
     /// The bytes that a value of type `of` takes in an array.
@@ -261,28 +251,6 @@ impl Module {
             0 => Ok(()),
             _ => Err(Error::Refused(message)),
         }
-    }
-
-    /// Runs a pipeline, written as for `opt -passes=`. A `machine` adds its own passes and costs.
-    pub fn run_passes(&self, passes: &str, machine: Option<&TargetMachine>) -> Result<(), Error> {
-        let options = llvm!(transforms::pass_builder::LLVMCreatePassBuilderOptions());
-        let error = llvm!(transforms::pass_builder::LLVMRunPasses(
-            self.0,
-            c_string(passes).as_ptr(),
-            machine.map_or(null_mut(), |machine| machine.0),
-            options
-        ));
-        llvm!(transforms::pass_builder::LLVMDisposePassBuilderOptions(
-            options
-        ));
-        if error.is_null() {
-            return recorded_errors();
-        }
-        let message = llvm!(error::LLVMGetErrorMessage(error));
-        // SAFETY: LLVM's messages are C strings.
-        let text = unsafe { CStr::from_ptr(message) }.to_string_lossy().into();
-        llvm!(error::LLVMDisposeErrorMessage(message));
-        Err(Error::Refused(text))
     }
 
     /// The module as bitcode.

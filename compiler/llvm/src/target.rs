@@ -1,5 +1,6 @@
 //! Code generators.
 
+use std::ffi::CStr;
 use std::ptr::null_mut;
 use std::sync::Mutex;
 
@@ -13,7 +14,7 @@ use crate::{Error, Module, address_of, c_string, llvm, take_message};
 
 /// A code generator for one triple, processor and feature set.
 #[derive(Debug)]
-pub struct TargetMachine(pub LLVMTargetMachineRef);
+pub struct TargetMachine(pub(crate) LLVMTargetMachineRef);
 
 impl Drop for TargetMachine {
     fn drop(&mut self) {
@@ -115,5 +116,38 @@ impl TargetMachine {
         }
         let bytes = take_buffer(buffer);
         recorded_errors().map(|()| bytes)
+    }
+}
+
+impl Module {
+    /// Gives the module the triple and data layout of `machine`.
+    pub fn set_target(&self, machine: &TargetMachine) {
+        let triple = c_string(&machine.triple());
+        llvm!(core::LLVMSetTarget(self.0, triple.as_ptr()));
+        let layout = llvm!(target_machine::LLVMCreateTargetDataLayout(machine.0));
+        llvm!(target::LLVMSetModuleDataLayout(self.0, layout));
+        llvm!(target::LLVMDisposeTargetData(layout));
+    }
+
+    /// Runs a pipeline, written as for `opt -passes=`. A `machine` adds its own passes and costs.
+    pub fn run_passes(&self, passes: &str, machine: Option<&TargetMachine>) -> Result<(), Error> {
+        let options = llvm!(transforms::pass_builder::LLVMCreatePassBuilderOptions());
+        let error = llvm!(transforms::pass_builder::LLVMRunPasses(
+            self.0,
+            c_string(passes).as_ptr(),
+            machine.map_or(null_mut(), |machine| machine.0),
+            options
+        ));
+        llvm!(transforms::pass_builder::LLVMDisposePassBuilderOptions(
+            options
+        ));
+        if error.is_null() {
+            return recorded_errors();
+        }
+        let message = llvm!(error::LLVMGetErrorMessage(error));
+        // SAFETY: LLVM's messages are C strings.
+        let text = unsafe { CStr::from_ptr(message) }.to_string_lossy().into();
+        llvm!(error::LLVMDisposeErrorMessage(message));
+        Err(Error::Refused(text))
     }
 }

@@ -1,13 +1,6 @@
 //! Types, and the constants made from them.
 
-use llvm_sys::prelude::*;
-
-use crate::{Context, TypeKind, Value, llvm, take_message};
-
-/// An IR type.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[repr(transparent)]
-pub struct Type(pub LLVMTypeRef);
+use crate::{Context, Type, TypeKind, Value, llvm, take_message};
 
 impl std::fmt::Display for Type {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {

@@ -5,14 +5,9 @@ use std::ffi::CStr;
 use llvm_sys::prelude::*;
 
 use crate::{
-    Block, Context, Linkage, Opcode, Type, Visibility, c_string, copy_text, llvm, take_message,
-    walk,
+    Block, Context, Linkage, Opcode, Type, Value, Visibility, c_string, copy_text, llvm,
+    take_message, walk,
 };
-
-/// An IR value.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[repr(transparent)]
-pub struct Value(pub LLVMValueRef);
 
 impl std::fmt::Display for Value {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -23,7 +18,7 @@ impl std::fmt::Display for Value {
 /// Any value.
 impl Value {
     /// `None` for the null with which LLVM says "no such value".
-    pub fn present(value: LLVMValueRef) -> Option<Self> {
+    pub(crate) fn present(value: LLVMValueRef) -> Option<Self> {
         (!value.is_null()).then_some(Self(value))
     }
 

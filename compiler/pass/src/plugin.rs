@@ -10,7 +10,10 @@ use crate::rules;
 
 unsafe extern "C" {
     /// In shim.cpp. LLVM will call `run` with the number of each stage that its pipeline has.
-    fn devicertl_add_passes(builder: *mut c_void, run: extern "C" fn(usize, LLVMModuleRef) -> bool);
+    fn devicertl_add_passes(
+        builder: *mut c_void,
+        run: unsafe extern "C" fn(usize, LLVMModuleRef) -> bool,
+    );
 }
 
 /// LLVM's `PassPluginLibraryInfo`.
@@ -54,7 +57,11 @@ fn optimises() -> bool {
     !path.to_bytes().ends_with(REPAIRS_ONLY)
 }
 
-extern "C" fn run(stage: usize, module: LLVMModuleRef) -> bool {
+/// # Safety
+/// `module` is live, and nothing else uses it during the call.
+unsafe extern "C" fn run(stage: usize, module: LLVMModuleRef) -> bool {
     let stages = [rules::EARLY, rules::OPTIMISED, rules::LINK, rules::LATE];
-    rules::apply(stages[stage], &Module::borrowed(module), optimises())
+    // SAFETY: as the caller promises.
+    let module = unsafe { Module::borrowed(module) };
+    rules::apply(stages[stage], &module, optimises())
 }

@@ -69,7 +69,6 @@ pub fn define_compiler_settings(module: &Module, target: &Target) {
 
 /// The host plugin writes it, so it is in constant memory but is no constant.
 pub fn define_device_environment(module: &Module, target: &Target) -> Value {
-    
     let context = module.context();
     let layout = context.structure(&[32, 32, 32, 32, 64, 64, 64, 64].map(|bits| context.int(bits)));
     let declared = module

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use devicertl_llvm::{Block, IntPredicate, Module, Opcode, Place, Type, Value, llvm};
+use devicertl_llvm::{Block, IntPredicate, Module, Opcode, Place, Value};
 
 use super::held::{Held, spread};
 use super::instructions::is;
@@ -121,11 +121,11 @@ impl Calls {
             None => Vec::new(),
             Some(callee) if callee.is_function() => vec![callee],
             // A complete C++ constructor or destructor is often an alias of the base one.
-            Some(alias) if !llvm!(core::LLVMIsAGlobalAlias(alias.0)).is_null() => {
+            Some(alias) if alias.is_alias() => {
                 vec![alias.operand(0)]
             }
             Some(_) => {
-                let signature = Type(llvm!(core::LLVMGetCalledFunctionType(instruction.0)));
+                let signature = instruction.called_type();
                 let candidates = self.behind_pointers.iter().copied();
                 candidates.filter(|f| f.value_type() == signature).collect()
             }
@@ -215,13 +215,11 @@ fn truth_on_success(value: Value, test: Value) -> Option<bool> {
     let negates = match value.opcode()? {
         Opcode::LLVMZExt => false,
         Opcode::LLVMXor if value.operand(1) == value.context().int(1).constant(1) => true,
-        Opcode::LLVMICmp if value.operand(1).as_int() == Some(0) => {
-            match llvm!(core::LLVMGetICmpPredicate(value.0)) {
-                IntPredicate::LLVMIntEQ => true,
-                IntPredicate::LLVMIntNE | IntPredicate::LLVMIntSGT => false,
-                _ => return None,
-            }
-        }
+        Opcode::LLVMICmp if value.operand(1).as_int() == Some(0) => match value.predicate() {
+            IntPredicate::LLVMIntEQ => true,
+            IntPredicate::LLVMIntNE | IntPredicate::LLVMIntSGT => false,
+            _ => return None,
+        },
         _ => return None,
     };
     truth_on_success(value.operand(0), test).map(|truth| truth != negates)

@@ -4,7 +4,7 @@
 //! which helper functions reach too. A turn looks only at how the word has changed since its start,
 //! so the word needs no first value, and what lanes add outside a turn does no harm.
 
-use devicertl_llvm::sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpAdd;
+use devicertl_llvm::AtomicOperation::LLVMAtomicRMWBinOpAdd;
 use devicertl_llvm::{Builder, IntPredicate, Linkage, Module, Opcode, Value, Visibility};
 
 use super::calls::{Calls, TEST, lock_routine};

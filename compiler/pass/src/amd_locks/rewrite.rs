@@ -14,7 +14,7 @@
 
 use std::collections::HashMap;
 
-use devicertl_llvm::{Block, Builder, IntPredicate, Module, Opcode, Value, llvm};
+use devicertl_llvm::{Block, Builder, IntPredicate, Module, Opcode, Value};
 
 use super::counter::Counter;
 use super::instructions::intrinsic;
@@ -152,7 +152,7 @@ pub fn copy_of(block: Block, mut replacements: HashMap<Value, Value>) -> Block {
         if replacements.contains_key(&original) {
             continue;
         }
-        let instruction = Value(llvm!(core::LLVMInstructionClone(original.0)));
+        let instruction = original.duplicate();
         for (index, operand) in (0..).zip(instruction.operands()) {
             if let Some(&replacement) = replacements.get(&operand) {
                 instruction.set_operand(index, replacement);

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use devicertl_llvm::{Block, Builder, Module, Opcode, Value, llvm};
+use devicertl_llvm::{Block, Builder, Module, Opcode, Value};
 
 use super::instructions::is;
 use super::rewrite::copy_of;
@@ -75,7 +75,7 @@ fn phis(block: Block) -> impl Iterator<Item = Value> {
 }
 
 fn sources(phi: Value) -> impl Iterator<Item = (Value, Block)> {
-    let block = move |index| Block(llvm!(core::LLVMGetIncomingBlock(phi.0, index)));
+    let block = move |index| phi.incoming_block(index);
     phi.operands().into_iter().zip((0..).map(block))
 }
 

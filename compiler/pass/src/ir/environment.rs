@@ -1,7 +1,7 @@
 //! The constant from which the host learns how to launch a kernel.
 
 use devicertl_abi::environment::{KernelEnvironment, Mode, Setting};
-use devicertl_llvm::{Module, Value, llvm};
+use devicertl_llvm::{Module, Value};
 
 use super::queries::kernels;
 
@@ -33,23 +33,12 @@ impl Environment {
     pub fn set(&self, setting: Setting, number: u64) {
         let settings = self.contents().operand(0);
         let number = settings.operand(setting as u32).type_of().constant(number);
-        let settings = with_field(settings, setting as usize, number);
+        let settings = settings.with_field(setting as u32, number);
         self.0
-            .set_initializer(with_field(self.contents(), 0, settings));
+            .set_initializer(self.contents().with_field(0, settings));
     }
 
     fn contents(&self) -> Value {
         self.0.initializer().expect("`of` saw it")
     }
-}
-
-/// A constant structure with one field replaced.
-fn with_field(structure: Value, index: usize, value: Value) -> Value {
-    let mut fields = structure.operands();
-    fields[index] = value;
-    Value(llvm!(core::LLVMConstNamedStruct(
-        structure.type_of().0,
-        fields.as_mut_ptr().cast(),
-        fields.len() as u32
-    )))
 }

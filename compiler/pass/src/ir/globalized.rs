@@ -1,9 +1,7 @@
 //! Memory for globalized variables: locals that other threads use, so that the stack cannot hold them.
 
 use devicertl_abi::entry_points::{ALLOC_SHARED, FREE_SHARED};
-use devicertl_llvm::{
-    Attribute, Builder, Linkage, Module, Opcode, Place, Type, Value, Visibility, llvm,
-};
+use devicertl_llvm::{Attribute, Builder, Linkage, Module, Opcode, Place, Type, Value, Visibility};
 
 const ALIGNMENT: u32 = 16;
 const TEAM_SHARED: u32 = 3;
@@ -11,7 +9,7 @@ const TEAM_SHARED: u32 = 3;
 /// The size of an `alloca`.
 pub fn bytes_of(module: &Module, code: &Builder, variable: Value) -> Value {
     let wide = module.context().int(64);
-    let each = module.size_of(Type(llvm!(core::LLVMGetAllocatedType(variable.0))));
+    let each = module.size_of(variable.allocated_type());
     let count = code.resize(variable.operand(0), wide);
     code.binary(Opcode::LLVMMul, count, wide.constant(each))
 }

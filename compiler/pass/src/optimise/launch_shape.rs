@@ -10,7 +10,7 @@ use devicertl_abi::entry_points::target_kernel::{self, field};
 use devicertl_abi::{schedule, symbols};
 use devicertl_llvm::IntPredicate::{LLVMIntUGE, LLVMIntULT};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMGetElementPtr, LLVMUDiv};
-use devicertl_llvm::{Builder, Module, Place, Value, llvm};
+use devicertl_llvm::{Builder, Module, Place, Value};
 
 use crate::ir::queries::{
     calls_in, calls_in_region, calls_of, concerns_shape, is_read_from, only, outside_functions,
@@ -91,18 +91,12 @@ pub fn choose(module: &Module) -> bool {
 fn embeds_amd_code(module: &Module) -> bool {
     let mut images = module.globals();
     images.retain(|global| global.section() == symbols::OFFLOADING_SECTION);
-    let is_bytes = |image: &Value| !llvm!(core::LLVMIsAConstantDataArray(image.0)).is_null();
+
     images
         .into_iter()
         .filter_map(Value::initializer)
-        .filter(is_bytes)
-        .any(|image| {
-            let mut length = 0;
-            let start = llvm!(core::LLVMGetAsString(image.0, &mut length));
-            // SAFETY: the constant owns `length` bytes from `start`.
-            let bytes = unsafe { std::slice::from_raw_parts(start.cast::<u8>(), length) };
-            bytes.windows(AMD.len()).any(|window| window == AMD)
-        })
+        .filter_map(Value::bytes)
+        .any(|bytes| bytes.windows(AMD.len()).any(|window| window == AMD))
 }
 
 fn shape(module: &Module, launch: Value) -> Option<()> {

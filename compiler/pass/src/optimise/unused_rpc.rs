@@ -1,7 +1,7 @@
 //! Spares a program that cannot print the host thread that would wait for its text.
 
 use devicertl_abi::symbols::RPC_CLIENT;
-use devicertl_llvm::{Module, Value, llvm};
+use devicertl_llvm::{Module, Value};
 
 use crate::ir::queries::kernels;
 use crate::ir::remark::edit_each;
@@ -22,7 +22,6 @@ pub fn remove_client(module: &Module) -> bool {
 
 /// Casts of an address outlive the code that used them.
 fn is_used(constant: Value) -> bool {
-    let is_expression = |user: Value| !llvm!(core::LLVMIsAConstantExpr(user.0)).is_null();
     let mut users = constant.users().into_iter();
-    users.any(|user| !is_expression(user) || is_used(user))
+    users.any(|user| !user.is_constant_expression() || is_used(user))
 }

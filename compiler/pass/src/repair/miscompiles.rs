@@ -6,7 +6,7 @@ use devicertl_abi::entry_points::ALLOC_SHARED;
 use devicertl_llvm::Opcode::{
     LLVMAddrSpaceCast, LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMPHI, LLVMSelect,
 };
-use devicertl_llvm::{Builder, Module, Opcode, Place, Value, llvm};
+use devicertl_llvm::{Builder, Module, Place, Value};
 
 use crate::ir::address::origin;
 use crate::ir::queries::{calls_of, is_nvidia};
@@ -21,16 +21,7 @@ pub fn unmark_tail_calls(module: &Module) -> bool {
         .map(|call| call.block().function())
         .collect();
     functions.dedup();
-    let unmark = |call: Value| {
-        let kind = call
-            .callee()
-            .map(|_| llvm!(core::LLVMGetTailCallKind(call.0)));
-        let is_marked = kind == Some(devicertl_llvm::sys::LLVMTailCallKind::LLVMTailCallKindTail);
-        if is_marked {
-            llvm!(core::LLVMSetTailCall(call.0, 0));
-        }
-        is_marked.then_some(())
-    };
+    let unmark = |call: Value| call.is_tail_call().then(|| call.unmark_tail_call());
     let calls = functions.into_iter().flat_map(Value::instructions);
     edit_each(
         calls,
@@ -48,7 +39,7 @@ pub fn copy_by_value_arguments(module: &Module) -> bool {
     }
     let calls = module.functions().into_iter().flat_map(Value::calls);
     edit_each(calls, "copied a by-value argument to the stack", |call| {
-        let arguments = 0..llvm!(core::LLVMGetNumArgOperands(call.0));
+        let arguments = 0..call.arguments().len() as u32;
         let copies = arguments.filter_map(|index| copy(module, call, index));
         (copies.count() > 0).then_some(())
     })
@@ -64,13 +55,10 @@ fn copy(module: &Module, call: Value, index: u32) -> Option<()> {
     let copy = Builder::variable(call, structure, c"devicertl.argument");
     copy.set_alignment(copy.alignment().max(alignment));
     let size = module.context().int(64).constant(module.size_of(structure));
-    let builder = Builder::before(call);
-    llvm!(core::LLVMBuildMemCpy(
-        builder.0, copy.0, alignment, original.0, alignment, size.0
-    ));
+    Builder::before(call).copy_aligned(copy, original, size, alignment);
     call.set_operand(index, copy);
     // The callee now reads its caller's stack.
-    llvm!(core::LLVMSetTailCall(call.0, 0));
+    call.unmark_tail_call();
     Some(())
 }
 
@@ -98,19 +86,13 @@ fn read_generically(load: Value) -> Option<()> {
     Some(())
 }
 
-/// Of an instruction or a constant expression.
-fn operation(value: Value) -> Option<Opcode> {
-    let constant = Value::present(llvm!(core::LLVMIsAConstantExpr(value.0)));
-    (value.opcode()).or(constant.map(|it| llvm!(core::LLVMGetConstOpcode(it.0))))
-}
-
 fn may_be_in_global(address: Value) -> bool {
     let (mut seen, mut waiting) = (HashSet::new(), vec![address]);
     while let Some(value) = waiting.pop() {
-        match operation(value).filter(|_| seen.insert(value)) {
+        match value.operation().filter(|_| seen.insert(value)) {
             Some(LLVMGetElementPtr | LLVMAddrSpaceCast) => waiting.push(value.operand(0)),
             Some(LLVMSelect | LLVMPHI) => waiting.extend(value.operands()),
-            _ if !llvm!(core::LLVMIsAGlobalVariable(value.0)).is_null() => return true,
+            _ if value.is_global_variable() => return true,
             _ => {}
         }
     }
@@ -120,7 +102,7 @@ fn may_be_in_global(address: Value) -> bool {
 /// A stack address, computed again without the cast that made it one.
 fn generic(code: &Builder, address: Value) -> Option<Value> {
     let part = |index| generic(code, address.operand(index));
-    Some(match operation(address)? {
+    Some(match address.operation()? {
         LLVMAddrSpaceCast => code.cast(address.operand(0), address.context().pointer(0)),
         LLVMGetElementPtr => code.same_element(address, part(0)?),
         LLVMSelect => code.select(address.operand(0), part(1)?, part(2)?),

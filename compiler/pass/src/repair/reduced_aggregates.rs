@@ -5,7 +5,7 @@ use devicertl_abi::entry_points::reduction_callbacks::{
 };
 use devicertl_abi::entry_points::{parallel_reduce, teams_reduce};
 use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr, LLVMSExt, LLVMStore};
-use devicertl_llvm::{Attribute, Builder, Module, Place, Type, Value, llvm};
+use devicertl_llvm::{Attribute, Builder, Module, Place, Value};
 
 use crate::ir::address::{contents, origin};
 use crate::ir::queries::{calls_in, calls_of, only};
@@ -64,7 +64,7 @@ pub fn align_variables(module: &Module) -> bool {
 
 fn is_loose_aggregate(variable: Value) -> bool {
     use devicertl_llvm::TypeKind::{LLVMArrayTypeKind, LLVMStructTypeKind};
-    let of = Type(llvm!(core::LLVMGetAllocatedType(variable.0)));
+    let of = variable.allocated_type();
     [LLVMArrayTypeKind, LLVMStructTypeKind].contains(&of.kind())
         && variable.alignment() < PIECE_BYTES
 }
@@ -74,9 +74,9 @@ pub fn copy_records_as_aligned(module: &Module) -> bool {
     let correct = |copy: Value| {
         let place = (0..2).find(|&it| copy.operand(it).opcode() == Some(LLVMGetElementPtr))?;
         let field = copy.operand(place);
-        let record = llvm!(core::LLVMGetGEPSourceElementType(field.0));
+
         let index = field.operands().get(2)?.as_int()?;
-        let of = Type(llvm!(core::LLVMStructGetTypeAtIndex(record, index as u32)));
+        let of = field.indexed_type().field(index as u32)?;
         let (place, alignment) = (Place::Parameter(place), module.alignment_of(of).into());
         (copy.number_attribute(place, "align")? > alignment)
             .then(|| copy.add_attribute(place, Attribute::Number("align", alignment)))

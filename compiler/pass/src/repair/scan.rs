@@ -3,10 +3,10 @@
 use devicertl_abi::entry_points::{
     ALIGNED_BARRIER, HARDWARE_THREAD, MASTER, parallel, static_init,
 };
+use devicertl_llvm::AtomicOperation::LLVMAtomicRMWBinOpXchg;
 use devicertl_llvm::Opcode::{
     LLVMAddrSpaceCast, LLVMAlloca, LLVMFPToUI, LLVMOr, LLVMSub, LLVMUIToFP,
 };
-use devicertl_llvm::sys::LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXchg;
 use devicertl_llvm::{Block, Builder, IntPredicate, Module, Value};
 
 use crate::ir::environment::spmd_kernels;
