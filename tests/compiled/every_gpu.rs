@@ -31,7 +31,9 @@ fn link(program: &Program, archs: &[&str], folder: &Path) -> Result<PathBuf> {
     command.args(["--arch", &archs.join(","), "-O2", "-Iinclude", "-lm"]);
     command
         .args(&program.command_options)
-        .args(&program.compiler_args);
+        .arg(&program.file)
+        .args(&program.other_sources)
+        .args(&program.compiler_flags);
     output_of(command.current_dir(FOLDER).arg("-o").arg(&executable))?;
     for arch in archs {
         let bytes = Image::extract(&executable, arch)?.bytes()?;
@@ -55,7 +57,7 @@ fn link(program: &Program, archs: &[&str], folder: &Path) -> Result<PathBuf> {
 
 fn link_each(is_chosen: impl Fn(&str) -> bool, archs: &[&str]) -> Result<()> {
     let mut programs = Program::all()?;
-    programs.retain(|program| is_chosen(&program.name) && program.builds_for_amd);
+    programs.retain(|program| is_chosen(&program.name) && program.links_alone_for_every_gpu());
     ensure!(!programs.is_empty(), "no such program");
     let mut faults = String::new();
     for program in &programs {

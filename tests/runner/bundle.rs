@@ -2,12 +2,14 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use devicertl_toolchain::tools_prefix;
 
 use crate::case::Case;
+use crate::tools::output_of;
 
 const RUN_SCRIPT: &str = r#"#!/bin/sh
 here=$(dirname "$(readlink -f "$0")")
@@ -15,8 +17,9 @@ export LD_LIBRARY_PATH="$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 exec "$here/runner" --from-bundle "$here" "$@"
 "#;
 
-/// Writes all but the programs. Those already in the folder stay, so a filter can update a bundle.
-pub fn create(folder: &Path) -> Result<()> {
+/// Writes all but the programs, and gives the folder for them. Those already there stay, so a filter
+/// can update a bundle.
+pub fn create(folder: &Path) -> Result<PathBuf> {
     let lib = folder.join("lib");
     fs::create_dir_all(&lib)?;
     fs::create_dir_all(folder.join("programs"))?;
@@ -34,17 +37,23 @@ pub fn create(folder: &Path) -> Result<()> {
     }
 
     fs::copy(std::env::current_exe()?, folder.join("runner"))?;
+    strip(&folder.join("runner"))?;
     fs::write(folder.join("run"), RUN_SCRIPT)?;
     fs::set_permissions(folder.join("run"), Permissions::from_mode(0o755))?;
-    Ok(())
+    Ok(std::path::absolute(folder.join("programs"))?)
 }
 
-pub fn add(folder: &Path, case: Case) -> Result<()> {
+/// Describes a program that was built into the bundle's `programs` folder.
+pub fn add(case: Case) -> Result<()> {
     ensure!(case.on_hardware, "a bundle is for a real GPU: give --arch");
-    let executable = folder.join("programs").join(&case.name);
-    fs::copy(&case.executable, &executable)?;
-    let description = executable.with_added_extension("json");
+    strip(&case.executable)?;
+    let description = case.executable.with_added_extension("json");
     Ok(fs::write(description, serde_json::to_vec(&case)?)?)
+}
+
+/// Drops the host's debug information, which is most of a file's size.
+fn strip(file: &Path) -> Result<()> {
+    output_of(Command::new("strip").arg("--strip-debug").arg(file)).map(drop)
 }
 
 pub fn cases(folder: &Path) -> Result<Vec<Case>> {

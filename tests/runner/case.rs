@@ -79,7 +79,8 @@ impl Case {
     }
 }
 
-fn require(output: &str, texts: &[String]) -> Result<()> {
+/// Fails unless `output` has each of `texts`.
+pub fn require(output: &str, texts: &[String]) -> Result<()> {
     for text in texts {
         ensure!(output.contains(text), "it never said `{text}`\n{output}");
     }

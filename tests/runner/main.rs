@@ -2,11 +2,13 @@
 //!
 //! ```text
 //! cargo test --test programs [FILTER]                        on the virtual GPUs
+//! cargo test --test programs -- --full [FILTER]              the same, built in every way
 //! cargo test --test programs -- --arch native                on this machine's GPU
 //! cargo test --test programs -- --arch sm_90 --bundle DIR    for a machine with no LLVM
 //! DIR/run [FILTER] [--sanitizer memcheck]                    on that machine
 //! ```
 
+mod build;
 mod bundle;
 mod case;
 mod program;
@@ -19,7 +21,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use devicertl_toolchain::{Arch, Vendor};
+use devicertl_toolchain::Arch;
 use libtest_mimic::{Arguments, Trial};
 
 use case::Conditions;
@@ -31,6 +33,10 @@ struct Options {
     /// The GPUs to test, one after another
     #[arg(long, value_delimiter = ',', default_value = "virtual32,virtual64")]
     arch: Vec<String>,
+
+    /// Build by every route, at -O0, -O2 and -O2 -g, and not only a few of these for each program
+    #[arg(long)]
+    full: bool,
 
     /// Build the programs into this folder, and do not run them
     #[arg(long, value_name = "DIR")]
@@ -58,26 +64,23 @@ fn main() -> Result<ExitCode> {
 
 fn from_source(options: &Options) -> Result<Vec<Trial>> {
     let programs = Program::all()?;
-    if let Some(folder) = &options.bundle {
-        bundle::create(folder)?;
-    }
+    let bundle = options.bundle.as_deref().map(bundle::create).transpose()?;
     let mut trials = Vec::new();
     let archs = options.arch.iter().map(|name| Arch::parse_list(name));
     for arch in archs.collect::<Result<Vec<_>, _>>()?.concat() {
         for program in &programs {
-            for variant in Variant::all(&arch, program) {
+            for variant in Variant::all(&arch, program, options.full) {
                 let (program, conditions) = (program.clone(), options.conditions.clone());
-                let folder = options.bundle.clone();
-                let is_ignored = arch.vendor() == Vendor::Amd && !program.builds_for_amd;
-                let trial = trial(variant.name(&program), move || {
+                let bundle = bundle.clone();
+                trials.push(trial(variant.name(&program), move || {
                     let scratch = tempfile::tempdir()?;
-                    let case = variant.build(&program, scratch.path())?;
-                    match folder {
-                        Some(folder) => bundle::add(&folder, case),
-                        None => case.run(&conditions),
+                    let folder = bundle.as_deref().unwrap_or(scratch.path());
+                    match build::build(&variant, &program, folder)? {
+                        Some(case) if bundle.is_some() => bundle::add(case),
+                        Some(case) => case.run(&conditions),
+                        None => Ok(()),
                     }
-                });
-                trials.push(trial.with_ignored_flag(is_ignored));
+                }));
             }
         }
     }

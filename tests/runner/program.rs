@@ -3,11 +3,16 @@
 //! | directive | meaning |
 //! |---|---|
 //! | `with: FILE` | another source file |
+//! | `library: FILE FLAGS` | a shared library to build first, and link with |
 //! | `compile: FLAGS` | flags for the compiler |
-//! | `devicertl: OPTIONS` | options of the command, so plain clang does not build this program |
+//! | `devicertl: OPTIONS` | options of the command, such as `--debug` |
+//! | `also: TEXT` | the builds whose names have this, such as `cc.O2g`, are made without `--full` too |
+//! | `only: KIND` | it is about `nvidia`, `amd`, `hardware` or `virtual` GPUs alone |
 //! | `needs: lto` | it is not built without `-foffload-lto` |
-//! | `needs: command` | it relies on the command or its pass, so plain clang does not build it |
-//! | `needs: nvidia` | the compiler cannot build it for AMD, so there it shows as ignored |
+//! | `needs: optimisations` | it checks what the pass chooses, so it is not built with `--no-pass` |
+//! | `needs: command` | plain clang does not build it |
+//! | `needs: nvidia` | the compiler cannot build it for AMD, so there the build must fail |
+//! | `refused: TEXT` | the build must fail, and say this |
 //! | `env: NAME=VALUE` | an environment variable for every run |
 //! | `prints: TEXT` | the passing run prints this too |
 //! | `stops ARGUMENT: TEXT` | given this argument, the program prints this and fails |
@@ -17,6 +22,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use devicertl_toolchain::Vendor;
 use serde::{Deserialize, Serialize};
 
 pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
@@ -28,26 +34,31 @@ pub enum Language {
     Fortran,
 }
 
-/// What builds a program. Each can do all that those before it can.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Driver {
-    /// Plain clang, where each source file gets its own copy of the runtime.
-    Clang,
-    /// Plain clang with `-foffload-lto`.
-    ClangLto,
-    /// `devicertl cc`, `c++` or `fc`.
-    Command,
+/// What a program asks of the way in which it is built.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    pub lto: bool,
+    pub optimisations: bool,
+    pub command: bool,
+    pub nvidia: bool,
 }
 
 #[derive(Clone)]
 pub struct Program {
     pub name: String,
     pub language: Language,
-    /// Sources and flags, with paths relative to [`FOLDER`].
-    pub compiler_args: Vec<String>,
+    /// The main source file. All paths are relative to [`FOLDER`].
+    pub file: String,
+    pub other_sources: Vec<String>,
+    /// The sources and flags of each shared library.
+    pub libraries: Vec<Vec<String>>,
+    pub compiler_flags: Vec<String>,
     pub command_options: Vec<String>,
-    pub least_driver: Driver,
-    pub builds_for_amd: bool,
+    pub also: Vec<String>,
+    pub only_vendor: Option<Vendor>,
+    pub only_hardware: Option<bool>,
+    pub needs: Needs,
+    pub refusals: Vec<String>,
     pub expectations: Expectations,
 }
 
@@ -72,6 +83,13 @@ impl Program {
         Ok(programs)
     }
 
+    /// Whether one call of the command builds it for real GPUs of both vendors.
+    #[allow(dead_code, reason = "tests/compiled uses it")]
+    pub fn links_alone_for_every_gpu(&self) -> bool {
+        let is_limited = self.only_vendor.is_some() || self.only_hardware == Some(false);
+        !is_limited && !self.needs.nvidia && self.refusals.is_empty() && self.libraries.is_empty()
+    }
+
     fn read(path: &Path) -> Result<Self> {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let (name, language) = match file.split_once('.') {
@@ -83,13 +101,19 @@ impl Program {
         let mut program = Self {
             name: name.into(),
             language,
-            compiler_args: vec![file.to_string()],
+            file: file.to_string(),
+            other_sources: Vec::new(),
+            libraries: Vec::new(),
+            compiler_flags: Vec::new(),
             command_options: Vec::new(),
-            least_driver: match language {
-                Language::Fortran => Driver::Command,
-                _ => Driver::Clang,
+            also: Vec::new(),
+            only_vendor: None,
+            only_hardware: None,
+            needs: Needs {
+                command: language == Language::Fortran,
+                ..Needs::default()
             },
-            builds_for_amd: true,
+            refusals: Vec::new(),
             expectations: Expectations::default(),
         };
         let source = fs::read_to_string(path)?;
@@ -106,21 +130,27 @@ impl Program {
         let words = value.split_whitespace().map(String::from);
         let Expectations { env, prints, stops } = &mut self.expectations;
         match key.split(' ').collect::<Vec<_>>()[..] {
-            ["with" | "compile"] => self.compiler_args.extend(words),
-            ["devicertl"] => {
-                self.command_options.extend(words);
-                self.least_driver = Driver::Command;
-            }
-            ["needs"] if value == "command" => self.least_driver = Driver::Command,
-            ["needs"] if value == "nvidia" => self.builds_for_amd = false,
-            ["needs"] if value == "lto" => self.least_driver = Driver::ClangLto,
+            ["with"] => self.other_sources.extend(words),
+            ["library"] => self.libraries.push(words.collect()),
+            ["compile"] => self.compiler_flags.extend(words),
+            ["devicertl"] => self.command_options.extend(words),
+            ["also"] => self.also.extend(words),
+            ["only"] if value == "nvidia" => self.only_vendor = Some(Vendor::Nvidia),
+            ["only"] if value == "amd" => self.only_vendor = Some(Vendor::Amd),
+            ["only"] if value == "hardware" => self.only_hardware = Some(true),
+            ["only"] if value == "virtual" => self.only_hardware = Some(false),
+            ["needs"] if value == "lto" => self.needs.lto = true,
+            ["needs"] if value == "optimisations" => self.needs.optimisations = true,
+            ["needs"] if value == "command" => self.needs.command = true,
+            ["needs"] if value == "nvidia" => self.needs.nvidia = true,
+            ["refused"] => self.refusals.push(value.into()),
             ["env"] => {
                 let (name, value) = value.split_once('=').context("env takes NAME=VALUE")?;
                 env.insert(name.into(), value.into());
             }
             ["prints"] => prints.push(value.into()),
             ["stops", argument] => stops.entry(argument.into()).or_default().push(value.into()),
-            [word] => anyhow::bail!("unknown directive `{word}`"),
+            [word] => anyhow::bail!("unknown directive `{word}: {value}`"),
             _ => {} // prose
         }
         Ok(())
