@@ -29,7 +29,10 @@ fn a_toolchain_without_rust_src_or_the_right_llvm() -> std::io::Result<()> {
     fs::write(sysroot.join("lib/libLLVM.so.23.1-rust"), "")?;
     let message = Rustc::find().unwrap().load_llvm().unwrap_err().to_string();
     assert!(
-        message.contains("does not carry LLVM 22") && message.contains("Rust 1.95"),
+        message.contains(&format!(
+            "does not carry LLVM {}",
+            devicertl_abi::LLVM_MAJOR
+        )) && message.contains("Rust 1.95"),
         "{message}"
     );
     Ok(())

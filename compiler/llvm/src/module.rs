@@ -129,6 +129,11 @@ impl Module {
         ManuallyDrop::new(Self(module))
     }
 
+    /// LLVM's own pointer, for C++ code that does what the C API cannot.
+    pub fn as_raw(&self) -> LLVMModuleRef {
+        self.0
+    }
+
     /// The module's context.
     pub fn context(&self) -> Context {
         Context(llvm!(core::LLVMGetModuleContext(self.0)))

@@ -26,6 +26,11 @@ impl Value {
         values.into_iter().map(Self).collect()
     }
 
+    /// LLVM's own pointer, for C++ code that does what the C API cannot.
+    pub fn as_raw(self) -> LLVMValueRef {
+        self.0
+    }
+
     /// The name, empty if it has none.
     pub fn name(self) -> String {
         let mut length = 0;

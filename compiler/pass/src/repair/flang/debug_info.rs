@@ -35,7 +35,7 @@ pub fn drop_stray_locations(module: &Module) -> bool {
 /// code that has debug sections, so it gets bare line directives, for which flang has no flag.
 pub fn keep_only_lines(module: &Module) -> bool {
     // SAFETY: the module is live.
-    let has_only_lines = unsafe { devicertl_has_only_line_tables(module.0) };
+    let has_only_lines = unsafe { devicertl_has_only_line_tables(module.as_raw()) };
     let Some(libraries) = vendor_libraries().filter(|_| has_only_lines) else {
         return false;
     };
@@ -43,7 +43,7 @@ pub fn keep_only_lines(module: &Module) -> bool {
     stripped.expect("LLVM has this pass");
     if is_nvidia(module) && !libraries.is_empty() {
         // SAFETY: the module is live, and only its functions' descriptions name a compile unit now.
-        unsafe { devicertl_keep_only_line_directives(module.0) };
+        unsafe { devicertl_keep_only_line_directives(module.as_raw()) };
     }
     true
 }
