@@ -7,6 +7,9 @@ pub const RPC_CLIENT: &str = crate::symbol!(rpc_client);
 /// The section of a host object that holds its device code.
 pub const OFFLOADING_SECTION: &str = ".llvm.offloading";
 
+/// After a kernel's name, names a variable whose presence says that nothing bounds the kernel's stack.
+pub const UNKNOWN_STACK_SUFFIX: &str = "_stack_is_unknown";
+
 /// The constants that clang defines from `-fopenmp-target-debug` and `-fopenmp-assume-*`.
 pub const COMPILER_SETTINGS: [&str; 5] = [
     crate::symbol!(debug_kind),

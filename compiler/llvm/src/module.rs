@@ -170,6 +170,11 @@ impl Module {
         Value::all(walk(first, |at| llvm!(core::LLVMGetNextGlobal(at))))
     }
 
+    /// Whether any function or variable has a second name.
+    pub fn has_aliases(&self) -> bool {
+        !llvm!(core::LLVMGetFirstGlobalAlias(self.0)).is_null()
+    }
+
     /// The function of this name.
     pub fn function(&self, name: &str) -> Option<Value> {
         let name = c_string(name);

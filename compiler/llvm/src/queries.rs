@@ -21,6 +21,11 @@ impl Value {
         !llvm!(core::LLVMIsAConstantExpr(self.0)).is_null()
     }
 
+    /// Whether this is a constant of any kind, the addresses of functions and variables included.
+    pub fn is_constant_value(self) -> bool {
+        !llvm!(core::LLVMIsAConstant(self.0)).is_null()
+    }
+
     /// The opcode, if this is an instruction or a constant expression.
     pub fn operation(self) -> Option<Opcode> {
         match self.is_constant_expression() {

@@ -223,6 +223,22 @@ impl Value {
         llvm!(core::LLVMSetInitializer(self.0, value.0));
     }
 
+    /// Turns a variable's definition into a declaration.
+    pub fn remove_initializer(self) {
+        llvm!(core::LLVMSetInitializer(self.0, std::ptr::null_mut()));
+        llvm!(core::LLVMSetLinkage(self.0, Linkage::LLVMExternalLinkage));
+    }
+
+    /// Takes it out of any group of symbols that the linker keeps or drops as one.
+    pub fn leave_comdat(self) {
+        llvm!(comdat::LLVMSetComdat(self.0, std::ptr::null_mut()));
+    }
+
+    /// Whether a variable is never written.
+    pub fn is_constant(self) -> bool {
+        llvm!(core::LLVMIsGlobalConstant(self.0)) != 0
+    }
+
     /// Says whether a variable is never written.
     pub fn set_constant(self, constant: bool) {
         llvm!(core::LLVMSetGlobalConstant(self.0, constant.into()));
