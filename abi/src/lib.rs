@@ -9,6 +9,7 @@ pub mod entry_points;
 pub mod environment;
 pub mod schedule;
 pub mod symbols;
+pub mod unavailable;
 
 /// The LLVM release whose bitcode, C API and runtime interface this project uses.
 pub const LLVM_MAJOR: u32 = llvm_major!();

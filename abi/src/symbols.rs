@@ -32,3 +32,7 @@ macro_rules! symbol {
         "__llvm_rpc_client"
     };
 }
+
+/// Starts the name of a complex function of the C library, in the form that flang calls. flang passes
+/// complex numbers in another way than clang, so the pass renames its calls.
+pub const FLANG_COMPLEX_PREFIX: &str = "__devicertl_flang_";
