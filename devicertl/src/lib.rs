@@ -3,7 +3,7 @@
 //! With the `exports` feature this crate is the library that clang and flang link into offloaded
 //! kernels. Its public modules are the parts that need no OpenMP state, on which Rust kernels build.
 //!
-//! Dependencies point one way: `abi` → constructs (`parallel`, `workshare`, `reduction`, `tasking`,
+//! Dependencies point one way: `exports` → constructs (`parallel`, `workshare`, `reduction`, `tasking`,
 //! `allocator`, `affinity`) → `state` → `heap` → `sync` → `debug` → `mapping` → `arch`.
 
 #![cfg_attr(not(test), no_std)]
@@ -14,16 +14,13 @@
     allow(internal_features)
 )]
 
-#[allow(
-    dead_code,
-    reason = "only the `exports` feature names the entry points"
-)]
-mod abi;
 mod affinity;
 mod allocator;
 pub mod arch;
 mod debug;
 mod environment;
+#[allow(dead_code, reason = "only the `exports` feature names them")]
+mod exports;
 mod heap;
 pub mod mapping;
 mod parallel;

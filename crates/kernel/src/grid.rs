@@ -3,20 +3,20 @@
 use core::ops::Range;
 
 use devicertl::arch::{Device, Scope};
-use devicertl::mapping::{self, Seat};
+use devicertl::mapping::{self, Rank};
 
 use crate::Indices;
 
 /// This thread's place in the grid, from 0.
 #[inline]
 pub fn thread() -> usize {
-    seat().index as usize
+    rank().index as usize
 }
 
 /// The threads in the grid.
 #[inline]
 pub fn size() -> usize {
-    seat().count as usize
+    rank().count as usize
 }
 
 /// The teams in the grid.
@@ -30,7 +30,7 @@ pub fn teams() -> usize {
 /// To add up many elements in each thread, prefer `sum` or `fold` to a `for` loop: they unroll.
 #[inline]
 pub fn indices(range: Range<usize>) -> Indices {
-    Indices::dealt(range, seat())
+    Indices::partitioned(range, rank())
 }
 
 /// This team's part of a loop that the teams share, like OpenMP's `distribute`. All threads of a
@@ -50,7 +50,7 @@ pub fn indices(range: Range<usize>) -> Indices {
 /// ```
 #[inline]
 pub fn distribute(range: Range<usize>) -> Indices {
-    Indices::dealt(range, Seat::in_grid())
+    Indices::partitioned(range, Rank::in_grid())
 }
 
 /// Every thread of the grid sees this thread's accesses before the call ahead of those after it.
@@ -61,9 +61,9 @@ pub fn fence() {
 
 /// The host refuses a launch whose threads do not count in 32 bits.
 #[inline]
-fn seat() -> Seat {
+fn rank() -> Rank {
     let threads = mapping::threads();
-    Seat {
+    Rank {
         index: mapping::team() * threads + mapping::thread(),
         count: mapping::teams() * threads,
     }

@@ -2,8 +2,8 @@
 
 use core::ops::Range;
 
-use devicertl::mapping::Seat;
-use devicertl::workshare::deal::{Cyclic, cyclic};
+use devicertl::mapping::Rank;
+use devicertl::workshare::partition::{Cyclic, cyclic};
 
 /// The part of a loop that falls to one thread or team: see [`grid::indices`](crate::grid::indices).
 ///
@@ -13,7 +13,7 @@ pub struct Indices(Cyclic<u64>);
 
 impl Indices {
     #[inline]
-    pub(crate) fn dealt(range: Range<usize>, to: Seat) -> Self {
+    pub(crate) fn partitioned(range: Range<usize>, to: Rank) -> Self {
         let first = (range.start as u64).saturating_add(to.index.into());
         Self(cyclic(range.end as u64, first, to.count.into()))
     }
@@ -57,7 +57,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_index_is_dealt_once_whether_stepped_or_folded() {
+    fn every_index_is_given_once_whether_stepped_or_folded() {
         #[allow(clippy::reversed_empty_ranges)]
         let ranges = [0..0, 9..3, 0..1, 5..100, usize::MAX - 70..usize::MAX];
         for (range, count) in ranges
@@ -66,7 +66,7 @@ mod tests {
         {
             let mut all = Vec::new();
             for index in 0..count {
-                let part = Indices::dealt(range.clone(), Seat { index, count });
+                let part = Indices::partitioned(range.clone(), Rank { index, count });
                 let mut stepped = part.clone();
                 part.for_each(|index| {
                     assert_eq!(stepped.next(), Some(index));

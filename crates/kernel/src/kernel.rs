@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 /// function, as the host sees it.
 // A constant would take its name away from variables, as any `let sum` would be a pattern. The
 // argument is there to give a lifetime to those that the parameters leave out.
-pub type Kernel<P> = fn(&'static ()) -> crate::abi::Identity<P>;
+pub type Kernel<P> = fn(&'static ()) -> Identity<P>;
 
 /// What a launch checks a [`Kernel`] by.
 pub struct Identity<P> {

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use devicertl::arch::{Device, Scope};
-use devicertl::mapping::Seat;
+use devicertl::mapping::Rank;
 use devicertl::reduction;
 use devicertl::sync::Atomic;
 
@@ -88,7 +88,7 @@ impl<T: Plain> Reduction<'_, T> {
         // With fewer teams than threads, the later threads have nothing, and theirs is left out.
         let holders = grid::teams().min(team::size()) as u32;
         if let Some(total) =
-            reduction::team(Seat::in_block(), holders, mine.unwrap_or(value), combine)
+            reduction::team(Rank::in_block(), holders, mine.unwrap_or(value), combine)
         {
             arrived.store(0);
             // SAFETY: one thread of the grid gets here, and the host reads after the kernel's end.

@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use devicertl::arch::{Gpu, Scope, Target, Team};
-use devicertl::mapping::{self, Seat};
+use devicertl::mapping::{self, Rank};
 use devicertl::reduction;
 
 use crate::exchange::through_slots;
@@ -33,7 +33,7 @@ pub fn index() -> usize {
 /// This thread's part of a loop that the team shares, like OpenMP's `for nowait`.
 #[inline]
 pub fn indices(range: Range<usize>) -> Indices {
-    Indices::dealt(range, Seat::in_block())
+    Indices::partitioned(range, Rank::in_block())
 }
 
 /// Waits for the team, after which each thread sees what the others wrote.
@@ -89,7 +89,7 @@ pub fn reduce<T: Plain>(value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
 /// Every thread makes this same call, and no value refers to a thread's stack.
 #[inline]
 pub unsafe fn reduce_unchecked<T: Copy>(value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
-    reduction::team(Seat::in_block(), mapping::threads(), value, combine)
+    reduction::team(Rank::in_block(), mapping::threads(), value, combine)
 }
 
 /// The values of threads 0 up to and including this one, combined in that order.
@@ -115,7 +115,7 @@ pub fn scan<T: Plain>(value: T, combine: impl Fn(T, T) -> T) -> T {
 /// Every thread makes this same call, and no value refers to a thread's stack.
 #[inline]
 pub unsafe fn scan_unchecked<T: Copy>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    let (warp, warps) = (warp::index(), Seat::in_block().warp().count as usize);
+    let (warp, warps) = (warp::index(), Rank::in_block().warp().count as usize);
     // SAFETY: every lane passes a value, so every lane gets one.
     let in_warp =
         unsafe { warp::scan(MaybeUninit::new(value), warp::size(), &combine).assume_init() };

@@ -6,7 +6,7 @@
 use core::mem::MaybeUninit;
 
 use devicertl::arch::{Gpu, Target};
-use devicertl::mapping::{self, Seat};
+use devicertl::mapping::{self, Rank};
 use devicertl::{reduction, sync};
 
 use crate::Plain;
@@ -14,13 +14,13 @@ use crate::Plain;
 /// This thread's place in its warp, from 0.
 #[inline]
 pub fn lane() -> usize {
-    Seat::in_block().lane().index as usize
+    Rank::in_block().lane().index as usize
 }
 
 /// The lanes in this warp.
 #[inline]
 pub fn size() -> usize {
-    Seat::in_block().lane().count as usize
+    Rank::in_block().lane().count as usize
 }
 
 /// The lanes in a whole warp of this GPU.
@@ -32,19 +32,19 @@ pub fn width() -> usize {
 /// This warp's place in its team, from 0.
 #[inline]
 pub fn index() -> usize {
-    Seat::in_block().warp().index as usize
+    Rank::in_block().warp().index as usize
 }
 
 /// Waits for the warp, after which each lane sees what the others wrote.
 #[inline]
 pub fn barrier() {
-    Target::sync_lanes(Seat::in_block().lanes());
+    Target::sync_lanes(Rank::in_block().lanes());
 }
 
 /// The lanes that pass `true`: bit `n` stands for lane `n`.
 #[inline]
 pub fn ballot(vote: bool) -> u64 {
-    Target::ballot(Seat::in_block().lanes(), vote).0
+    Target::ballot(Rank::in_block().lanes(), vote).0
 }
 
 /// Whether any lane passes `true`.
@@ -89,7 +89,7 @@ pub fn shuffle<T: Plain>(value: T, from: usize) -> T {
 pub unsafe fn shuffle_unchecked<T: Copy>(value: T, from: usize) -> T {
     let from = if from < size() { from } else { lane() };
     // SAFETY: that lane takes part.
-    unsafe { sync::warp::shuffle(Seat::in_block().lanes(), value, from as u32) }
+    unsafe { sync::warp::shuffle(Rank::in_block().lanes(), value, from as u32) }
 }
 
 /// Combines the lanes' values. Lane 0 gets the result, and the others `None`.
@@ -107,7 +107,7 @@ pub fn reduce<T: Plain>(value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
 /// Every lane makes this same call, and no value refers to a thread's stack.
 #[inline]
 pub unsafe fn reduce_unchecked<T: Copy>(value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
-    reduction::warp(Seat::in_block().lane(), value, combine)
+    reduction::warp(Rank::in_block().lane(), value, combine)
 }
 
 /// For each of the first `count` lanes, the values of the lanes up to it, combined in order.

@@ -6,10 +6,11 @@ use core::cell::UnsafeCell;
 
 use format::{Field, expand};
 
+use crate::arch::{Gpu, Target};
 use crate::debug::stop;
 use crate::environment::DEVICE;
 use crate::state::team;
-use crate::{arch, heap, mapping};
+use crate::{heap, mapping};
 
 const LONGEST_FORMAT: usize = 512;
 const INITIAL_FORMAT: &[u8] = b"team %t level %L thread %n of %N";
@@ -96,10 +97,10 @@ fn value(field: Field) -> i64 {
         Field::Team => mapping::team().into(),
         Field::Teams => mapping::teams().into(),
         Field::Level => team::level().into(),
-        Field::Thread => team::seat().index.into(),
-        Field::Threads => team::seat().count.into(),
+        Field::Thread => team::rank().index.into(),
+        Field::Threads => team::rank().count.into(),
         Field::Ancestor => {
-            team::seat_at(team::level() as i32 - 1).map_or(-1, |seat| seat.index.into())
+            team::rank_at(team::level() as i32 - 1).map_or(-1, |rank| rank.index.into())
         }
         Field::Host | Field::Process => DEVICE.device_number.into(),
         Field::NativeThread | Field::Processors => mapping::thread().into(),
@@ -127,7 +128,7 @@ pub fn display(format: &[u8]) {
             format,
         )
         .terminate();
-        arch::print(c"%s\n", &[text as u64]);
+        Target::print(c"%s\n", &[text as u64]);
         heap::free(text);
     }
 }

@@ -1,23 +1,19 @@
 //! OpenMP's allocators. All of them, and all memory spaces, draw on the device heap.
 
+mod handle;
 pub mod spaces;
 mod traits;
 
 use core::ptr::null_mut;
 
+use handle::{DEFAULT_ALLOCATOR, LAST_PREDEFINED};
+pub use handle::{Handle, NULL_ALLOCATOR};
 use traits::{Custom, Fallback};
 pub use traits::{Trait, create, destroy};
 
 use crate::debug::stop;
 use crate::heap::{self, Heap};
-use crate::state::icv::Icvs;
-
-/// An `omp_allocator_handle_t`: a small number if it is predefined, or else a [`Custom`]'s address.
-pub type Handle = u64;
-
-pub const NULL_ALLOCATOR: Handle = 0;
-const DEFAULT_ALLOCATOR: Handle = 1;
-const LAST_PREDEFINED: Handle = 1024;
+use crate::state::task_state;
 
 /// Lies just before memory that does not start at its block's start.
 #[repr(C)]
@@ -31,7 +27,7 @@ struct Header {
 #[inline(always)]
 pub fn allocate(alignment: usize, bytes: usize, allocator: Handle) -> *mut u8 {
     let allocator = if allocator == NULL_ALLOCATOR {
-        Icvs::current().allocator
+        task_state::icvs().allocator
     } else {
         allocator
     };

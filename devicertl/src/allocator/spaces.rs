@@ -1,6 +1,6 @@
 //! Memory spaces. Each has one resource, the heap, which only this device can reach.
 
-use super::{DEFAULT_ALLOCATOR, Handle, NULL_ALLOCATOR};
+use super::handle::{DEFAULT_ALLOCATOR, Handle, NULL_ALLOCATOR};
 use crate::environment::DEVICE;
 
 /// An `omp_memspace_handle_t`.

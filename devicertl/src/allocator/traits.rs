@@ -1,6 +1,6 @@
 //! Allocators that the user makes from traits.
 
-use super::{DEFAULT_ALLOCATOR, Handle, NULL_ALLOCATOR};
+use super::handle::{DEFAULT_ALLOCATOR, Handle, NULL_ALLOCATOR};
 use crate::arch::Device;
 use crate::heap::{self, Heap};
 use crate::sync::Atomic;

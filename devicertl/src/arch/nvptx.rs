@@ -160,6 +160,6 @@ impl Gpu for Nvptx {
 
     unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usize) -> u64 {
         // SAFETY: the same contract.
-        unsafe { super::rpc::host_call(function, data, bytes) }
+        unsafe { super::rpc::host_call::<Self>(function, data, bytes) }
     }
 }

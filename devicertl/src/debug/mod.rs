@@ -4,7 +4,7 @@ pub mod source;
 
 use core::ffi::CStr;
 
-use crate::arch::{self, Device, Gpu, Scope, Target};
+use crate::arch::{Device, Gpu, Scope, Target};
 use crate::environment::{COMPILED_DEBUG_BITS, DEVICE};
 use crate::mapping;
 
@@ -103,7 +103,7 @@ pub fn trace(entry_point: &'static CStr) {
     fn print(name: u64) {
         let arguments = [mapping::team().into(), mapping::thread().into(), name];
         // SAFETY: two numbers and a C string.
-        unsafe { arch::print(c"devicertl: team %lu, thread %lu: %s\n", &arguments) }
+        unsafe { Target::print(c"devicertl: team %lu, thread %lu: %s\n", &arguments) }
     }
     if is_on(TRACING) {
         print(entry_point.as_ptr() as u64);

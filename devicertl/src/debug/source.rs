@@ -2,9 +2,11 @@
 
 use core::ffi::{CStr, c_char};
 
+use devicertl_abi::environment::Ident;
+
 use super::stop_after;
-use crate::environment::Ident;
-use crate::{arch, mapping};
+use crate::arch::{Gpu, Target};
+use crate::mapping;
 
 fn text_or(text: *const c_char, default: &'static CStr) -> u64 {
     (if text.is_null() {
@@ -36,20 +38,23 @@ pub unsafe fn assertion_failed(
     ];
     let format = c"%s:%lu: %s: team %lu, thread %lu: Assertion `%s` failed. %s\n";
     // SAFETY: the arguments follow the format.
-    stop_after(|| unsafe { arch::print(format, &arguments) })
+    stop_after(|| unsafe { Target::print(format, &arguments) })
 }
 
 /// # Safety
 /// `message` is a C string or null.
 #[cold]
 #[inline(never)]
-pub unsafe fn error_directive(place: Option<&Ident>, fatal: bool, message: *const c_char) {
+pub unsafe fn error_directive(location: Option<&Ident>, fatal: bool, message: *const c_char) {
     let arguments = [
         (if fatal { c"error" } else { c"warning" }).as_ptr() as u64,
         text_or(message, c"an error directive was reached"),
-        text_or(place.map_or(core::ptr::null(), |place| place.source), c"?"),
+        text_or(
+            location.map_or(core::ptr::null(), |location| location.source),
+            c"?",
+        ),
     ];
     // SAFETY: three C strings.
-    let report = || unsafe { arch::print(c"OpenMP %s: %s (at %s)\n", &arguments) };
+    let report = || unsafe { Target::print(c"OpenMP %s: %s (at %s)\n", &arguments) };
     if fatal { stop_after(report) } else { report() }
 }

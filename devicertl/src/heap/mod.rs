@@ -3,6 +3,7 @@
 //! It is cut into pages. Blocks of up to half a page are [`slots`] in a page that a warp shares;
 //! larger ones are runs of whole [`pages`].
 
+mod layout;
 mod pages;
 mod slots;
 #[cfg(test)]
@@ -10,149 +11,20 @@ mod tests;
 
 use core::ptr::NonNull;
 
+pub use layout::{Heap, PAGE_BYTES};
+use layout::{LARGEST_SLOT, Page, SMALLEST_SLOT};
+
 use crate::arch::{Device, Scope, stay_generic};
 use crate::debug::{check, stop};
-use crate::mapping::{self, Seat};
-use crate::sync::Atomic;
-
-pub const PAGE_BYTES: usize = 1024;
-/// Every block starts on a multiple of this, and of its size up to a page.
-pub const MIN_ALIGNMENT: usize = slots::SMALLEST;
-
-type Word = Atomic<u64, Device>;
-
-/// What a page is used for. The high half of its descriptor says which, and the low half the rest.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Page {
-    /// Free, or inside a run. Nothing reads the descriptor of such a page for its own sake.
-    Unmarked,
-    /// The first of a run of that many.
-    Run(u32),
-    /// That many pages after the first of its run.
-    Inside(u32),
-    Slots {
-        class: u32,
-        used: u32,
-    },
-}
-
-impl Page {
-    fn encode(self) -> u64 {
-        let (kind, detail) = match self {
-            Self::Unmarked => (0, 0),
-            Self::Run(pages) => (1, pages),
-            Self::Inside(distance) => (2, distance),
-            Self::Slots { class, used } => (3 + class, used),
-        };
-        u64::from(kind) << 32 | u64::from(detail)
-    }
-
-    fn decode(word: u64) -> Self {
-        match ((word >> 32) as u32, word as u32) {
-            (0, _) => Self::Unmarked,
-            (1, pages) => Self::Run(pages),
-            (2, distance) => Self::Inside(distance),
-            (kind, used) => Self::Slots {
-                class: kind - 3,
-                used,
-            },
-        }
-    }
-}
-
-/// Its memory holds, in order: the pages, a descriptor for each, a bit for each, the slots' hints,
-/// and a lock for large runs.
-#[derive(Clone, Copy)]
-pub struct Heap {
-    base: *mut u8,
-    /// How many groups of 64 pages it has.
-    groups: u32,
-}
+use crate::mapping::{self, Rank};
 
 impl Heap {
-    /// The program's heap, whose size was fixed when it was linked.
-    pub fn program() -> Self {
-        unsafe extern "C" {
-            // Unsized: nvlink refuses a declaration whose size is not the definition's.
-            static mut __devicertl_heap: [u8; 0];
-            safe static __devicertl_heap_bytes: usize;
-        }
-        // SAFETY: the linker reserves that many zeroed bytes, at least 1 MiB, for this alone.
-        unsafe { Self::over((&raw mut __devicertl_heap).cast(), __devicertl_heap_bytes) }
-    }
-
-    /// # Safety
-    /// The memory is this heap's alone, 1 MiB or more, and was zero before its first use.
-    unsafe fn over(memory: *mut u8, bytes: usize) -> Self {
-        const GROUP_BYTES: usize = pages::GROUP as usize * (PAGE_BYTES + 8) + 8;
-        let usable = bytes - PAGE_BYTES - (slots::HINTS + 1) * 8;
-        let base = memory.wrapping_add(memory.addr().wrapping_neg() % PAGE_BYTES);
-        Self {
-            base,
-            groups: (usable / GROUP_BYTES) as u32,
-        }
-    }
-
-    fn page_count(self) -> u32 {
-        self.groups * pages::GROUP
-    }
-
-    pub fn bytes(self) -> usize {
-        self.page_count() as usize * PAGE_BYTES
-    }
-
-    fn page_address(self, page: u32) -> *mut u8 {
-        self.base.wrapping_add(page as usize * PAGE_BYTES)
-    }
-
-    fn word(self, index: u32) -> &'static Word {
-        let words = self.page_address(self.page_count()).cast::<u64>();
-        // SAFETY: `over` left room for every word that the functions below name.
-        unsafe { Atomic::at(words.add(index as usize)) }
-    }
-
-    fn descriptor(self, page: u32) -> &'static Word {
-        self.word(page)
-    }
-
-    fn used_pages(self, group: u32) -> &'static Word {
-        self.word(self.page_count() + group)
-    }
-
-    fn hint(self, index: u32) -> &'static Word {
-        self.word(self.page_count() + self.groups + index)
-    }
-
-    fn large_run_lock(self) -> &'static Word {
-        self.hint(slots::HINTS as u32)
-    }
-
-    pub fn contains<T>(self, address: *mut T) -> bool {
-        address.addr().wrapping_sub(self.base.addr()) < self.bytes()
-    }
-
-    /// A non-zero number for a block, half the size of its address.
-    pub fn name<T>(self, block: *mut T) -> u32 {
-        ((block.addr() - self.base.addr()) / MIN_ALIGNMENT) as u32 + 1
-    }
-
-    /// The block with that [`name`](Self::name).
-    pub fn named<T>(self, name: u32) -> *mut T {
-        self.base
-            .wrapping_add((name - 1) as usize * MIN_ALIGNMENT)
-            .cast()
-    }
-
-    fn page_of(self, address: *mut u8) -> u32 {
-        ((address.addr() - self.base.addr()) / PAGE_BYTES) as u32
-    }
-
     pub fn allocate(self, bytes: usize) -> Option<NonNull<u8>> {
         stay_generic();
         // Warps that run at the same time start their searches in different places.
-        let warp = Seat::in_block().warp();
+        let warp = Rank::in_block().warp();
         let home = (mapping::team() * warp.count + warp.index).wrapping_mul(0x9e37_79b1);
-        let block = if bytes <= slots::LARGEST {
+        let block = if bytes <= LARGEST_SLOT {
             self.take_slot(bytes, home)
         } else {
             self.take_run(bytes, home)
@@ -187,7 +59,7 @@ impl Heap {
         let (start, bytes) = match Page::decode(self.descriptor(page).load()) {
             Page::Run(pages) => (self.page_address(page), pages as usize * PAGE_BYTES),
             Page::Slots { class, .. } => {
-                let bytes = slots::SMALLEST << class;
+                let bytes = SMALLEST_SLOT << class;
                 (address.map_addr(|address| address & !(bytes - 1)), bytes)
             }
             _ => (address, 0),
@@ -224,7 +96,7 @@ impl Heap {
     /// As for [`free`](Self::free).
     #[inline(always)]
     pub unsafe fn free_small<T>(self, block: *mut T) {
-        const { assert!(size_of::<T>() <= slots::LARGEST) };
+        const { assert!(size_of::<T>() <= LARGEST_SLOT) };
         let (block, class) = (block.cast(), slots::class_for(size_of::<T>()));
         // Publishes this owner's accesses before anyone can take the block.
         Device::release();

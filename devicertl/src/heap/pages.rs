@@ -4,11 +4,9 @@
 
 use core::num::NonZero;
 
-use super::Heap;
-use crate::arch::{Gpu, LaneMask, Target, take_turns};
+use super::layout::{GROUP, Heap};
+use crate::arch::{Gpu, LaneMask, Target};
 use crate::sync::wait_with_backoff;
-
-pub const GROUP: u32 = 64;
 
 fn low_bits(count: u32) -> u64 {
     LaneMask::first(count).0
@@ -29,7 +27,7 @@ impl Heap {
     /// Takes `count` pages in a row, and returns the first. `home` picks where the search starts.
     pub(super) fn take_pages(self, count: u32, home: u32) -> Option<u32> {
         if count > GROUP {
-            return take_turns(|| self.take_groups(count));
+            return Target::one_lane_at_a_time(|| self.take_groups(count));
         }
         // Searches start in the lowest quarter, to leave whole groups for large runs.
         let home = home.wrapping_add(Target::lane().wrapping_mul(0x85eb_ca6b));

@@ -1,16 +1,10 @@
 //! Small blocks: a page cut into equal slots, which one lane takes for all that ask together.
 
-use super::{Heap, PAGE_BYTES, Page};
+use super::layout::{CLASSES, HINT_BITS, Heap, PAGE_BYTES, Page, SMALLEST_SLOT, Word};
 use crate::arch::{Device, Gpu, LaneMask, Scope, Target};
 use crate::sync::warp;
 
-pub const SMALLEST: usize = 32;
-pub const LARGEST: usize = PAGE_BYTES / 2;
-const CLASSES: usize = (LARGEST / SMALLEST).ilog2() as usize + 1;
 const CLASS_BITS: u32 = CLASSES.next_power_of_two().ilog2();
-const HINT_BITS: u32 = 9;
-/// Each names a page that had room for a class when it was last seen.
-pub const HINTS: usize = CLASSES << HINT_BITS;
 
 /// Some slots of one page, or none.
 #[derive(Clone, Copy, Default)]
@@ -20,11 +14,11 @@ struct Grant {
 }
 
 pub fn class_for(bytes: usize) -> u32 {
-    usize::BITS - (bytes.saturating_sub(1) / SMALLEST).leading_zeros()
+    usize::BITS - (bytes.saturating_sub(1) / SMALLEST_SLOT).leading_zeros()
 }
 
 fn slots_per_page(class: u32) -> u32 {
-    (PAGE_BYTES / SMALLEST) as u32 >> class
+    (PAGE_BYTES / SMALLEST_SLOT) as u32 >> class
 }
 
 fn all_slots(class: u32) -> u32 {
@@ -32,7 +26,7 @@ fn all_slots(class: u32) -> u32 {
 }
 
 impl Heap {
-    fn hint_for(self, class: u32, home: u32) -> &'static super::Word {
+    fn hint_for(self, class: u32, home: u32) -> &'static Word {
         self.hint(class << HINT_BITS | home >> (32 - HINT_BITS))
     }
 
@@ -62,7 +56,7 @@ impl Heap {
         let slot = LaneMask(grant.slots.into()).nth(place) as usize;
         Some(
             self.page_address(grant.page)
-                .wrapping_add(slot * (SMALLEST << class)),
+                .wrapping_add(slot * (SMALLEST_SLOT << class)),
         )
     }
 
@@ -102,7 +96,7 @@ impl Heap {
 
     #[inline(always)]
     pub(super) fn give_back_slot(self, page: u32, class: u32, block: *mut u8) {
-        let slot = 1 << ((block.addr() % PAGE_BYTES / SMALLEST) >> class);
+        let slot = 1 << ((block.addr() % PAGE_BYTES / SMALLEST_SLOT) >> class);
         let descriptor = self.descriptor(page);
         let used = descriptor.clear_bits(slot.into()) as u32;
         crate::debug::check!(used & slot != 0, "%p was freed twice", block);

@@ -1,20 +1,20 @@
 //! Who am I, in the one-dimensional launches that OpenMP makes: lane, warp, thread and team.
 
-pub(crate) mod copies;
+pub(crate) mod per_file;
 pub(crate) mod storage;
 
 use crate::arch::{Axis, Gpu, LaneMask, MAX_THREADS, Target};
 
 /// One of several threads or teams that share some work.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Seat {
+pub struct Rank {
     /// Which one, from 0.
     pub index: u32,
     /// How many there are.
     pub count: u32,
 }
 
-impl Seat {
+impl Rank {
     /// The only one.
     pub const ALONE: Self = Self { index: 0, count: 1 };
 

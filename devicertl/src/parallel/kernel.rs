@@ -1,21 +1,22 @@
 //! The start and the end of a kernel.
 
+use devicertl_abi::environment::{Configuration, LaunchEnvironment};
+
 use super::workers;
 use crate::arch::{Gpu, Target};
-use crate::environment::{KernelEnvironment, LaunchEnvironment};
-use crate::mapping::copies;
+use crate::mapping::per_file;
 use crate::state::usage::{self, Feature};
-use crate::state::{frame, slab, stack, team};
+use crate::state::{globalized, slab, task_state, team};
 use crate::sync::lock;
 use crate::{reduction, tasking, workshare};
 
 /// Sets up the team. One thread calls it, and a barrier follows before another reads anything.
 /// The optimiser drops each store whose variable the kernel never reads.
 #[inline(always)]
-pub fn start(kernel: &KernelEnvironment, launch: *mut LaunchEnvironment) {
-    copies::mark_running();
+pub fn start(kernel: &Configuration, launch: *mut LaunchEnvironment) {
+    per_file::mark_running();
     team::start(kernel);
-    frame::reset();
+    task_state::reset();
     lock::reset();
     usage::reset();
     slab::reset();
@@ -27,7 +28,7 @@ pub fn start(kernel: &KernelEnvironment, launch: *mut LaunchEnvironment) {
 #[inline(always)]
 pub fn enter_body() {
     team::enter_body();
-    stack::reset();
+    globalized::reset();
 }
 
 /// Called by the threads that ran the kernel's body.

@@ -4,9 +4,8 @@ use super::Body;
 use super::workers::{self, Wrapper};
 use crate::arch::{Gpu, Target};
 use crate::debug::stop;
-use crate::mapping::{self, copies};
-use crate::state::frame;
-use crate::state::icv::Icvs;
+use crate::mapping::{self, per_file};
+use crate::state::task_state;
 use crate::state::team::{self, Region};
 use crate::state::usage::Feature;
 use crate::{tasking, workshare};
@@ -14,7 +13,7 @@ use crate::{tasking, workshare};
 /// The threads that an outermost region gets, or [`team::ALL`].
 #[inline(always)]
 fn limit(requested: Option<u32>) -> u32 {
-    let icvs = Icvs::current();
+    let icvs = task_state::icvs();
     match requested.unwrap_or(icvs.threads) {
         _ if icvs.max_active_levels == 0 => 1,
         threads if threads >= team::capacity() => team::ALL,
@@ -41,17 +40,9 @@ pub fn insist_on(requested: Option<u32>) {
 /// Called by one thread, before a barrier. No thread reads these outside a region.
 #[inline(always)]
 fn prepare(limit: u32) {
-    frame::bequeath();
+    task_state::let_region_inherit();
     team::limit_region(limit);
     workshare::dispatch::reset();
-}
-
-/// Called by each thread as it enters the outermost region. Returns whether it takes part.
-#[inline(always)]
-pub fn join(is_limited: bool) -> bool {
-    team::enter_region(is_limited);
-    let seat = team::outermost_seat();
-    !is_limited || seat.index < seat.count
 }
 
 /// Runs `body` as a parallel region. It is called from one place, so it is inlined once.
@@ -73,20 +64,20 @@ pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) 
         }
         // The region is prepared before any thread runs it.
         Target::aligned_barrier();
-        takes_part = join(limit != team::ALL);
+        takes_part = team::join_region(limit != team::ALL);
         if limit == team::ALL {
             region = Region::WHOLE_BLOCK;
         }
     } else {
         let limit = limit(requested);
-        let has_workers = team::generic_workers() > 0 && copies::file_has_kernel();
+        let has_workers = team::generic_workers() > 0 && per_file::file_has_kernel();
         // flang gives no wrapper, and leaves what its regions share on the main thread's stack.
         if let Some(wrapper) = wrapper.filter(|_| limit != 1 && has_workers) {
             prepare(limit);
             return workers::run(wrapper, limit != team::ALL, body.arguments());
         }
         prepare(1);
-        join(true);
+        team::join_region(true);
     }
 
     if takes_part {

@@ -4,10 +4,10 @@
 
 use core::ffi::c_void;
 
-use super::region;
 use crate::arch::{Gpu, Target};
 use crate::heap;
 use crate::mapping::storage::team_cell;
+use crate::state::team;
 
 /// Fetches the shared arguments and runs a region's body, given 0 and the thread's number.
 /// openmp-opt may pass a token in its place, which only its own loop knows how to run.
@@ -77,6 +77,6 @@ pub fn next_region() -> (Wrapper, bool) {
     let wrapper = work().get();
     (
         wrapper,
-        !wrapper.is_null() && region::join(work_is_limited().get() != 0),
+        !wrapper.is_null() && team::join_region(work_is_limited().get() != 0),
     )
 }

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use super::step::Step;
 use super::tree::{self, Operand};
-use crate::mapping::Seat;
+use crate::mapping::Rank;
 use crate::state::team::Region;
 
 /// The addresses of one thread's variables.
@@ -48,7 +48,7 @@ impl Variables {
     /// Combines the values of the current region's threads. Returns whether this thread has the result.
     #[inline(always)]
     pub fn reduce_in_region(mut self) -> bool {
-        let threads = Region::CURRENT.seat();
+        let threads = Region::CURRENT.rank();
         tree::in_team(
             &mut self,
             threads,
@@ -61,7 +61,7 @@ impl Variables {
     /// Combines the values of the block's first threads into thread 0's.
     #[inline(always)]
     pub(super) fn reduce_in_block(mut self, values: u32) {
-        tree::in_team(&mut self, Seat::in_block(), values, true);
+        tree::in_team(&mut self, Rank::in_block(), values, true);
     }
 }
 

@@ -3,13 +3,14 @@
 
 use core::ffi::c_void;
 
-use super::board::{self, Loan};
+use devicertl_abi::environment::{Configuration, LaunchEnvironment};
+
 use super::compiled::{List, Variables};
+use super::scratch_pool::{self, ScratchLease};
 use crate::arch::{Device, Gpu, Scope, Target};
 use crate::debug::stop;
-use crate::environment::{KernelEnvironment, LaunchEnvironment};
 use crate::mapping::storage::team_cell;
-use crate::mapping::{self, Seat};
+use crate::mapping::{self, Rank};
 use crate::state::team;
 use crate::sync::{Atomic, wait_with_backoff};
 
@@ -33,7 +34,7 @@ team_cell! {
 }
 
 /// Called by the main thread, before the kernel's first barrier.
-pub fn start(kernel: &KernelEnvironment, environment: *mut LaunchEnvironment) {
+pub fn start(kernel: &Configuration, environment: *mut LaunchEnvironment) {
     launch().set(environment);
     record_bytes().set(kernel.reduction_record_bytes);
 }
@@ -64,7 +65,7 @@ pub struct Grid {
 /// What the host allocated for this launch.
 struct Launch {
     finished: &'static Atomic<u32, Device>,
-    board: &'static Atomic<u32, Device>,
+    lease: &'static Atomic<u32, Device>,
     buffer: *mut c_void,
 }
 
@@ -76,7 +77,7 @@ impl Launch {
         unsafe {
             Self {
                 finished: Atomic::at(&raw mut (*environment).counters[0]),
-                board: Atomic::at(&raw mut (*environment).counters[1]),
+                lease: Atomic::at(&raw mut (*environment).counters[1]),
                 buffer: (*environment).reduction_buffer,
             }
         }
@@ -169,20 +170,21 @@ impl Grid {
     /// Where each thread has variables of its own, the last team's threads all help.
     #[inline(always)]
     fn with_all_threads(self) -> bool {
-        let (grid, threads) = (Seat::in_grid(), Seat::in_block());
+        let (grid, threads) = (Rank::in_grid(), Rank::in_block());
         if grid.count == 1 {
             return threads.index == 0;
         }
-        let on_board = grid.count > self.capacity && board::has_room(grid.count, record_stride());
-        let count = if on_board {
+        let uses_pool =
+            grid.count > self.capacity && scratch_pool::has_room(grid.count, record_stride());
+        let count = if uses_pool {
             grid.count
         } else {
             grid.count.min(self.capacity)
         };
         let records = announce(|| {
             let launch = Launch::get();
-            let records = if on_board {
-                Loan::for_launch(launch.board).records()
+            let records = if uses_pool {
+                ScratchLease::for_launch(launch.lease).records()
             } else {
                 launch.buffer
             };
@@ -199,8 +201,8 @@ impl Grid {
             self.fold(records, threads.index, threads.count, count);
         }
         self.variables.reduce_in_block(count.min(threads.count));
-        if threads.index == 0 && on_board {
-            Loan::for_launch(Launch::get().board).give_back();
+        if threads.index == 0 && uses_pool {
+            ScratchLease::for_launch(Launch::get().lease).give_back();
         }
         threads.index == 0
     }
@@ -209,7 +211,7 @@ impl Grid {
     /// With fewer records than teams, the teams take turns, in rounds; GPUs start them in order.
     #[inline(always)]
     fn hand_in(self, launch: &Launch, records: *mut c_void, count: u32) -> bool {
-        let grid = Seat::in_grid();
+        let grid = Rank::in_grid();
         if grid.index < count {
             self.call(self.write, records, grid.index);
         } else {
@@ -226,11 +228,12 @@ impl Grid {
     /// of each group writes the group's record, in place of its first member's.
     #[inline(always)]
     fn with_main_thread(self) -> bool {
-        let (grid, launch) = (Seat::in_grid(), Launch::get());
+        let (grid, launch) = (Rank::in_grid(), Launch::get());
         if grid.count == 1 {
             return true;
         }
-        if grid.count <= FAN_IN.min(self.capacity) || !board::has_room(grid.count, record_stride())
+        if grid.count <= FAN_IN.min(self.capacity)
+            || !scratch_pool::has_room(grid.count, record_stride())
         {
             let count = grid.count.min(self.capacity);
             let is_last = self.hand_in(&launch, launch.buffer, count);
@@ -239,23 +242,23 @@ impl Grid {
             }
             return is_last;
         }
-        let board = Loan::for_launch(launch.board);
+        let lease = ScratchLease::for_launch(launch.lease);
         let (mut level, mut stride, mut counters_below) = (grid, 1, 0);
         while level.count > 1 {
-            self.call(self.write, board.records(), level.index * stride);
-            let group = Seat {
+            self.call(self.write, lease.records(), level.index * stride);
+            let group = Rank {
                 index: level.index / FAN_IN,
                 count: level.count.div_ceil(FAN_IN),
             };
             let first = group.index * FAN_IN;
             let members = (level.count - first).min(FAN_IN);
-            let counter = board.counter(counters_below + group.index);
+            let counter = lease.counter(counters_below + group.index);
             if !arrive(counter, members) {
                 return false;
             }
             counter.store(0);
             self.fold(
-                board.records(),
+                lease.records(),
                 first * stride,
                 stride,
                 (first + members) * stride,
@@ -263,7 +266,7 @@ impl Grid {
             (level, stride, counters_below) =
                 (group, stride * FAN_IN, counters_below + group.count);
         }
-        board.give_back();
+        lease.give_back();
         true
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! The order in which values are combined depends only on the launch's shape.
 
-mod board;
 pub(crate) mod compiled;
 pub(crate) mod grid;
+mod scratch_pool;
 mod step;
 mod tree;
 
@@ -13,7 +13,7 @@ use core::mem::MaybeUninit;
 use step::Step;
 use tree::Operand;
 
-use crate::mapping::Seat;
+use crate::mapping::Rank;
 use crate::sync::warp::map_pieces;
 
 struct Value<T, F> {
@@ -38,7 +38,7 @@ impl<T: Copy, F: FnMut(T, T) -> T> Operand for Value<T, F> {
 /// Combines the values of a warp's first `lanes.count` lanes, which all call it. Lane 0 gets the
 /// result. `combine` is associative and commutative.
 #[inline(always)]
-pub fn warp<T: Copy>(lanes: Seat, value: T, combine: impl FnMut(T, T) -> T) -> Option<T> {
+pub fn warp<T: Copy>(lanes: Rank, value: T, combine: impl FnMut(T, T) -> T) -> Option<T> {
     let mut operand = Value { value, combine };
     tree::in_warp(&mut operand, lanes, lanes.count);
     (lanes.index == 0).then_some(operand.value)
@@ -48,7 +48,7 @@ pub fn warp<T: Copy>(lanes: Seat, value: T, combine: impl FnMut(T, T) -> T) -> O
 /// same place, and thread 0 gets the result. `combine` is associative and commutative.
 #[inline(always)]
 pub fn team<T: Copy>(
-    threads: Seat,
+    threads: Rank,
     values: u32,
     value: T,
     combine: impl FnMut(T, T) -> T,

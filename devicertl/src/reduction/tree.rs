@@ -3,7 +3,7 @@
 use core::hint::select_unpredictable;
 
 use super::step::{NO_SLOT, Step};
-use crate::mapping::{Seat, warp_shift, warp_width};
+use crate::mapping::{Rank, warp_shift, warp_width};
 
 /// One thread's value.
 pub trait Operand {
@@ -37,7 +37,7 @@ fn in_full_warp(operand: &mut impl Operand, lane: u32, kept: u32) {
 
 /// Folds the values of the first `values` of `lanes` into lane 0's.
 #[inline(always)]
-pub fn in_warp(operand: &mut impl Operand, lanes: Seat, values: u32) {
+pub fn in_warp(operand: &mut impl Operand, lanes: Rank, values: u32) {
     if values == warp_width() {
         return in_full_warp(operand, lanes.index, 1);
     }
@@ -76,7 +76,7 @@ fn round_down(operand: &mut impl Operand, thread: u32, mut values: u32, whole_bl
 /// Shuffles are the scarce resource. So the later warps fold only until what is left fits one
 /// gather, the first warp takes that in, and it alone does the rest.
 #[inline(always)]
-pub fn in_team(operand: &mut impl Operand, threads: Seat, values: u32, whole_block: bool) {
+pub fn in_team(operand: &mut impl Operand, threads: Rank, values: u32, whole_block: bool) {
     let (warp, lane) = (threads.warp().index, threads.lane().index);
     let full_warps = values >> warp_shift();
     round_down(operand, threads.index, values, whole_block);
@@ -120,7 +120,7 @@ mod tests {
         let width = warp_width() as usize;
         let mut scripts: Vec<Vec<_>> = vec![Vec::new(); count as usize];
         for (index, script) in (0..).zip(&mut scripts) {
-            in_team(script, Seat { index, count }, values, whole_block);
+            in_team(script, Rank { index, count }, values, whole_block);
             script.reverse();
         }
         let mut held: Vec<_> = (0..count).map(|thread| vec![thread]).collect();

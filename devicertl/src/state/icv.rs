@@ -1,7 +1,6 @@
 //! OpenMP's internal control variables.
 
-use super::usage::Feature;
-use super::{frame, team};
+use super::team;
 use crate::arch::Device;
 use crate::environment::DEVICE;
 use crate::sync::Atomic;
@@ -23,7 +22,7 @@ pub struct Icvs {
 }
 
 impl Icvs {
-    const INITIAL: Self = Self {
+    pub const INITIAL: Self = Self {
         threads: team::ALL,
         max_active_levels: SUPPORTED_ACTIVE_LEVELS,
         dynamic: false,
@@ -33,20 +32,6 @@ impl Icvs {
         // `omp_default_mem_alloc`
         allocator: 1,
     };
-
-    #[inline(always)]
-    pub fn current() -> Self {
-        frame::nearest().map_or(Self::INITIAL, |frame| frame.icvs.get())
-    }
-
-    /// Changes them for the current task.
-    pub fn update(change: impl FnOnce(&mut Self)) {
-        Feature::Icvs.begin();
-        let icvs = &frame::obtain().icvs;
-        let mut changed = icvs.get();
-        change(&mut changed);
-        icvs.set(changed);
-    }
 
     pub fn max_threads(self) -> u32 {
         if self.threads == team::ALL {

@@ -1,9 +1,9 @@
 //! What a team and its threads remember between calls.
 
-pub mod frame;
+pub mod globalized;
 pub mod icv;
 pub mod slab;
-pub mod stack;
+pub mod task_state;
 pub mod team;
 pub mod usage;
 

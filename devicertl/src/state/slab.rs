@@ -4,23 +4,22 @@
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
-use super::frame::Frame;
 use crate::arch::{Gpu, LaneMask, MAX_THREADS, MIN_WARP_WIDTH, Scope, Target, Team};
 use crate::heap::{self, Heap};
 use crate::mapping::storage::team_cell;
-use crate::mapping::{Seat, copies, warp_width};
+use crate::mapping::{Rank, per_file, warp_width};
 use crate::sync::{Atomic, wait_nearby};
 
 pub const STACK_BYTES: usize = 144;
 const WARPS: u32 = MAX_THREADS / MIN_WARP_WIDTH;
 
-/// One thread's share. No other thread touches it, though they may use what is on its stack.
+/// One thread's area. No other thread touches it, though they may use what is on its stack.
 #[repr(C, align(16))]
-pub struct Share {
+pub struct ThreadArea {
     pub stack: [MaybeUninit<u8>; STACK_BYTES],
     pub stack_used: u8,
     /// The innermost of the thread's frames, or null.
-    pub frame: *mut Frame,
+    pub task_state: *mut (),
 }
 
 team_cell! {
@@ -43,28 +42,28 @@ pub fn reset() {
 }
 
 fn own_warp() -> u32 {
-    Seat::in_block().warp().index
+    Rank::in_block().warp().index
 }
 
 fn has_own_bit(warps: &Atomic<u32, Team>) -> bool {
     warps.load() >> own_warp() & 1 != 0
 }
 
-/// This thread's share, if its warp has a slab.
+/// This thread's area, if its warp has a slab.
 #[inline(always)]
-pub fn existing() -> Option<*mut Share> {
-    (copies::is_set_up() && has_own_bit(ready_slabs().shared())).then(|| {
+pub fn existing() -> Option<*mut ThreadArea> {
+    (per_file::is_set_up() && has_own_bit(ready_slabs().shared())).then(|| {
         // Takes in the slab's name and first contents, which another lane may have written.
         Team::acquire();
-        let lane = Seat::in_block().lane().index as usize;
+        let lane = Rank::in_block().lane().index as usize;
         Heap::program()
-            .named::<Share>(slabs().at(own_warp()).get())
+            .named::<ThreadArea>(slabs().at(own_warp()).get())
             .wrapping_add(lane)
     })
 }
 
-/// This thread's share, unless the heap has no room for a slab. This copy must be set up.
-pub fn obtain() -> Option<*mut Share> {
+/// This thread's area, unless the heap has no room for a slab. This copy must be set up.
+pub fn obtain() -> Option<*mut ThreadArea> {
     existing().or_else(|| {
         create();
         existing()
@@ -72,7 +71,7 @@ pub fn obtain() -> Option<*mut Share> {
 }
 
 pub fn bytes() -> usize {
-    warp_width() as usize * size_of::<Share>()
+    warp_width() as usize * size_of::<ThreadArea>()
 }
 
 #[cold]
@@ -88,16 +87,16 @@ fn create() {
         if claimed.set_bits(bit) & bit != 0 {
             // Lanes on another path were first. In lockstep, they have finished.
             wait_nearby(|| has_own_bit(ready) || !has_own_bit(claimed));
-        } else if let Some(slab) = NonNull::new(heap::allocate(bytes()).cast::<Share>()) {
+        } else if let Some(slab) = NonNull::new(heap::allocate(bytes()).cast::<ThreadArea>()) {
             for lane in 0..warp_width() as usize {
-                // SAFETY: the slab has a share for each lane, and nobody else knows it yet.
-                let share = unsafe { slab.add(lane).as_mut() };
-                (share.stack_used, share.frame) = (0, core::ptr::null_mut());
+                // SAFETY: the slab has a area for each lane, and nobody else knows it yet.
+                let area = unsafe { slab.add(lane).as_mut() };
+                (area.stack_used, area.task_state) = (0, core::ptr::null_mut());
             }
             slabs()
                 .at(own_warp())
                 .set(Heap::program().name(slab.as_ptr()));
-            // Publishes the name and the empty shares with the bit.
+            // Publishes the name and the empty areas with the bit.
             Team::release();
             ready.set_bits(bit);
         } else {
@@ -111,7 +110,7 @@ fn create() {
 /// Frees every slab. Called by one thread, when the others have finished with theirs.
 #[inline(always)]
 pub fn release_all() {
-    copies::mark_ended();
+    per_file::mark_ended();
     let (heap, ready) = (
         Heap::program(),
         LaneMask(ready_slabs().shared().load().into()),

@@ -4,11 +4,12 @@
 //! once, at its start. What changes is kept for each thread, so it needs no barrier and the
 //! optimiser can pass it straight from the write to the reads.
 
+use devicertl_abi::environment::Configuration;
+
 use crate::arch::{Gpu, MAX_THREADS, Target};
 use crate::debug::check;
-use crate::environment::KernelEnvironment;
-use crate::mapping::copies::mirrored_cell;
-use crate::mapping::{self, Seat, warp_width};
+use crate::mapping::per_file::mirrored_cell;
+use crate::mapping::{self, Rank, warp_width};
 use crate::sync::barrier::{self, Arrivals};
 
 // These are apart so that one folds in a file whose kernels differ only in another.
@@ -32,7 +33,7 @@ const LIMITED: u8 = 0x80;
 pub const ALL: u32 = 0;
 
 #[inline(always)]
-pub fn start(kernel: &KernelEnvironment) {
+pub fn start(kernel: &Configuration) {
     let (mode, may_leave_file) = (kernel.mode, !kernel.mode.is_spmd() || kernel.may_nest != 0);
     kernel_is_spmd().write(may_leave_file, |cell| cell.set(mode.is_spmd().into()));
     kernel_was_generic().write(may_leave_file, |cell| cell.set(mode.was_generic().into()));
@@ -79,10 +80,12 @@ pub fn limit_region(limit: u32) {
     }
 }
 
-/// Called by each thread as it enters the outermost region.
+/// Called by each thread as it enters the outermost region. Returns whether it takes part.
 #[inline(always)]
-pub fn enter_region(is_limited: bool) {
+pub fn join_region(is_limited: bool) -> bool {
     set_position(if is_limited { LIMITED | 1 } else { 1 });
+    let rank = outermost_rank();
+    !is_limited || rank.index < rank.count
 }
 
 /// Called by each thread as it starts the kernel's body, and as it returns there from a region.
@@ -146,7 +149,7 @@ fn is_limited() -> bool {
 }
 
 /// This thread in the outermost region. The index is past the count if it takes no part.
-pub fn outermost_seat() -> Seat {
+pub fn outermost_rank() -> Rank {
     let count = if is_limited() {
         region_limit().cell().get()
     } else {
@@ -154,27 +157,27 @@ pub fn outermost_seat() -> Seat {
     };
     // A generic kernel's main thread runs a region of one itself.
     let is_main = is_limited() && count == 1 && !is_spmd();
-    Seat {
+    Rank {
         index: if is_main { 0 } else { mapping::thread() },
         count,
     }
 }
 
 /// This thread's ancestor in the region at `level`, if there is one.
-pub fn seat_at(level: i32) -> Option<Seat> {
+pub fn rank_at(level: i32) -> Option<Rank> {
     let level = u32::try_from(level)
         .ok()
         .filter(|&wanted| wanted <= self::level())?;
     Some(if level == 1 {
-        outermost_seat()
+        outermost_rank()
     } else {
-        Seat::ALONE
+        Rank::ALONE
     })
 }
 
 /// Whether some region around this thread has more than one thread.
 pub fn is_active() -> bool {
-    level() > 0 && outermost_seat().count > 1
+    level() > 0 && outermost_rank().count > 1
 }
 
 /// The innermost region around a thread.
@@ -204,11 +207,11 @@ impl Region {
 
     /// This thread in it.
     #[inline(always)]
-    pub fn seat(self) -> Seat {
+    pub fn rank(self) -> Rank {
         match self {
-            Self::WHOLE_BLOCK => Seat::in_block(),
-            _ if self.is_outermost() => outermost_seat(),
-            _ => Seat::ALONE,
+            Self::WHOLE_BLOCK => Rank::in_block(),
+            _ if self.is_outermost() => outermost_rank(),
+            _ => Rank::ALONE,
         }
     }
 
@@ -226,15 +229,15 @@ impl Region {
 /// The barrier of the current region, which does not fill the block.
 #[inline(never)]
 pub fn part_of_block_barrier() {
-    let threads = seat();
+    let threads = rank();
     if threads.count > 1 {
         barrier::among(threads, arrivals().cell().shared());
     }
 }
 
 /// This thread in its innermost region.
-pub fn seat() -> Seat {
-    Region::CURRENT.seat()
+pub fn rank() -> Rank {
+    Region::CURRENT.rank()
 }
 
 /// Waits for the threads of the innermost region, and orders their memory accesses.

@@ -6,12 +6,12 @@
 //! function that it might call. Only the waiting for detached tasks is beyond such help.
 
 use crate::arch::Team;
-use crate::mapping::copies;
+use crate::mapping::per_file;
 use crate::mapping::storage::{TeamCell, team_cell};
 use crate::sync::Atomic;
 
 team_cell!(uses_slabs: Atomic<u32, Team>);
-team_cell!(uses_frames: Atomic<u32, Team>);
+team_cell!(uses_task_states: Atomic<u32, Team>);
 team_cell!(uses_tasks: Atomic<u32, Team>);
 team_cell!(uses_detached_tasks: Atomic<u32, Team>);
 team_cell!(uses_icvs: Atomic<u32, Team>);
@@ -20,7 +20,7 @@ team_cell!(uses_icvs: Atomic<u32, Team>);
 pub enum Feature {
     Slabs,
     /// These lie in slabs.
-    Frames,
+    TaskStates,
     /// Explicit tasks, which have frames.
     Tasks,
     /// The only tasks that can outlast their creation, or make others do so.
@@ -32,7 +32,7 @@ pub enum Feature {
 /// Called by one thread, before the kernel's first barrier.
 pub fn reset() {
     uses_slabs().set(Atomic::new(0));
-    uses_frames().set(Atomic::new(0));
+    uses_task_states().set(Atomic::new(0));
     uses_tasks().set(Atomic::new(0));
     uses_detached_tasks().set(Atomic::new(0));
     uses_icvs().set(Atomic::new(0));
@@ -43,7 +43,7 @@ impl Feature {
     fn flag(self) -> &'static Atomic<u32, Team> {
         TeamCell::shared(match self {
             Self::Slabs => uses_slabs(),
-            Self::Frames => uses_frames(),
+            Self::TaskStates => uses_task_states(),
             Self::Tasks => uses_tasks(),
             Self::DetachedTasks => uses_detached_tasks(),
             Self::Icvs => uses_icvs(),
@@ -55,7 +55,7 @@ impl Feature {
     pub fn begin(self) {
         self.flag().store(1);
         if let Self::Tasks | Self::Icvs = self {
-            Self::Frames.flag().store(1);
+            Self::TaskStates.flag().store(1);
         }
         Self::Slabs.flag().store(1);
     }
@@ -63,6 +63,6 @@ impl Feature {
     /// It is certain if this thread began it, or another did before a barrier.
     #[inline(always)]
     pub fn is_used(self) -> bool {
-        copies::file_has_kernel() && self.flag().load() != 0
+        per_file::file_has_kernel() && self.flag().load() != 0
     }
 }

@@ -3,7 +3,7 @@
 use super::{Atomic, wait_nearby};
 use crate::arch::{Gpu, Scope, Target, Team};
 use crate::debug::check;
-use crate::mapping::Seat;
+use crate::mapping::Rank;
 
 /// The warps that have arrived, below `ROUND`, and the rounds that have ended, above it.
 pub struct Arrivals(Atomic<u32, Team>);
@@ -16,14 +16,14 @@ impl Arrivals {
 }
 
 /// Waits for threads `0..threads.count`, and orders their memory accesses.
-pub fn among(threads: Seat, arrivals: &Arrivals) {
+pub fn among(threads: Rank, arrivals: &Arrivals) {
     if !Target::counted_barrier(threads.count) {
         in_software(threads, arrivals);
     }
 }
 
 #[inline(never)]
-fn in_software(threads: Seat, Arrivals(arrivals): &Arrivals) {
+fn in_software(threads: Rank, Arrivals(arrivals): &Arrivals) {
     let warps = threads.warp().count;
     check!(
         !Target::LOCKSTEP || Target::active_lanes() == threads.lanes(),

@@ -5,7 +5,7 @@ pub use super::lock_queue::reset;
 use super::{Atomic, wait_with_backoff, warp};
 use crate::arch::{Device, Gpu, Scope, Target, stay_generic};
 use crate::debug::{check, stop};
-use crate::environment::LANES_TAKE_TURNS;
+use crate::environment::LOCKS_ARE_SERIALISED;
 
 /// The first word of an `omp_lock_t` or of a critical section's name: 0 when free.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ impl Lock {
     }
 
     pub fn acquire(self) {
-        if Target::LOCKSTEP && LANES_TAKE_TURNS == 0 && Target::active_lanes().count() > 1 {
+        if Target::LOCKSTEP && LOCKS_ARE_SERIALISED == 0 && Target::active_lanes().count() > 1 {
             return self.acquire_in_lockstep();
         }
         let take = || wait_with_backoff(2048, || self.try_acquire());
@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn holders_exclude_each_other_through_a_queue_or_past_it() {
         const LOCKS: usize = 9;
-        crate::mapping::copies::mark_running();
+        crate::mapping::per_file::mark_running();
         reset();
         let words = [const { AtomicU32::new(0) }; LOCKS];
         let counts = [const { AtomicU32::new(0) }; LOCKS];

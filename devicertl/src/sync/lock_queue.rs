@@ -3,7 +3,7 @@
 
 use super::Atomic;
 use crate::arch::{Gpu, Scope, Target, Team};
-use crate::mapping::copies;
+use crate::mapping::per_file;
 use crate::mapping::storage::team_cell;
 
 /// Locks that one team can queue for at once. The threads of any more ask the device directly.
@@ -43,7 +43,7 @@ fn members(word: u64) -> u64 {
 impl Queue {
     fn for_lock(lock: usize) -> Option<(&'static Self, u64)> {
         let index = (lock >> 3 ^ lock >> 5) as u32;
-        copies::is_set_up().then(|| (queues().at(index).shared(), (lock as u64) << MEMBER_BITS))
+        per_file::is_set_up().then(|| (queues().at(index).shared(), (lock as u64) << MEMBER_BITS))
     }
 
     /// Joins the queue for `lock`, unless another lock is using it.

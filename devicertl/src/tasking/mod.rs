@@ -12,7 +12,7 @@ pub mod unfinished;
 
 pub use dependence::Dependence;
 
-use crate::state::frame;
+use crate::state::task_state;
 use crate::state::usage::Feature;
 
 /// Waits for every task that the current one has created, and their descendants.
@@ -26,10 +26,10 @@ pub fn wait_for_children() {
 /// Called by each thread at the end of a region or of a kernel.
 #[inline(always)]
 pub fn end_implicit_task() {
-    if Feature::Frames.is_used() {
+    if Feature::TaskStates.is_used() {
         core::hint::cold_path();
         wait_for_children();
         // SAFETY: every explicit task has ended.
-        unsafe { frame::end_implicit_task() }
+        unsafe { task_state::end_implicit_task() }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::debug::check;
 use crate::heap::Heap;
-use crate::state::frame;
+use crate::state::task_state;
 use crate::sync::lock::Lock;
 
 /// An `omp_nest_lock_t`: a lock whose word counts how often it is set, then the holder's name.
@@ -15,7 +15,7 @@ pub struct NestLock {
 
 /// No two tasks that are alive, in any kernel, have the same frame.
 fn own_name() -> u32 {
-    Heap::program().name((&raw const *frame::obtain()).cast_mut())
+    Heap::program().name((&raw const *task_state::obtain()).cast_mut())
 }
 
 impl NestLock {

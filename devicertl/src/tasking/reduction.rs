@@ -3,7 +3,12 @@
 
 use core::ffi::c_void;
 
-use crate::state::frame;
+use crate::state::task_state::{self, Construct, TaskReductions};
+
+impl Construct for TaskReductions {
+    /// The items of the `reduction(task, …)` clause around the task, and their number.
+    type State = (*const Item, usize);
+}
 
 /// One item of a reduction clause, as the compiler describes it.
 #[repr(C)]
@@ -19,19 +24,19 @@ static_assertions::const_assert_eq!(size_of::<Item>(), 56);
 
 /// Starts a `reduction(task, …)` clause. `items` live until [`end_clause`].
 pub fn begin_clause(items: *const Item, count: usize) {
-    frame::obtain().reductions.set((items.cast(), count));
+    task_state::obtain().reductions.set((items, count));
 }
 
 pub fn end_clause() {
-    frame::current().inspect(|frame| frame.reductions.set((core::ptr::null(), 0)));
+    task_state::current().inspect(|state| state.reductions.set((core::ptr::null(), 0)));
 }
 
 /// Where the current task updates `variable`.
 pub fn place_of(variable: *mut c_void) -> *mut c_void {
     let (items, count) =
-        frame::current().map_or((core::ptr::null(), 0), |frame| frame.reductions.get());
+        task_state::current().map_or((core::ptr::null(), 0), |state| state.reductions.get());
     // SAFETY: the clause that gave these items has not ended.
-    let mut items = (0..count).map(|index| unsafe { &*items.cast::<Item>().add(index) });
+    let mut items = (0..count).map(|index| unsafe { &*items.add(index) });
     items
         .find(|item| item.original == variable)
         .map_or(variable, |item| item.shared)

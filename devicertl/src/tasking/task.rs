@@ -7,7 +7,7 @@ use core::ptr::null_mut;
 use super::Dependence;
 use crate::arch::{Device, Scope};
 use crate::heap;
-use crate::state::frame::{self, Frame};
+use crate::state::task_state::{self, TaskState};
 use crate::state::usage::Feature;
 use crate::sync::Atomic;
 
@@ -30,7 +30,7 @@ const HAS_DESTRUCTORS: i32 = 8;
 /// Only the thread that created the task touches it, apart from `awaits_event`.
 #[repr(C, align(64))]
 pub struct Task {
-    pub frame: Frame,
+    pub state: TaskState,
     flags: i32,
     descriptor_bytes: usize,
     /// An untied task submits itself to have its next part run.
@@ -57,11 +57,12 @@ impl Task {
         let descriptor_bytes = descriptor_bytes.next_multiple_of(16);
         let task = heap::allocate_or_stop(size_of::<Self>() + descriptor_bytes + shared_bytes)
             .cast::<Self>();
-        let is_final = flags & FINAL != 0 || frame::current().is_some_and(|parent| parent.is_final);
+        let is_final =
+            flags & FINAL != 0 || task_state::current().is_some_and(|parent| parent.is_final);
         // SAFETY: the block is new, and has room for all three parts.
         unsafe {
             task.write(Self {
-                frame: Frame::child(true, is_final),
+                state: TaskState::child(true, is_final),
                 flags,
                 descriptor_bytes,
                 resumes: Cell::new(false),
@@ -115,13 +116,14 @@ impl Task {
 
     /// If this task is the one that is running, notes that it wants to go on with its next part.
     pub fn resumes_itself(&self) -> bool {
-        let is_running = frame::current().is_some_and(|frame| core::ptr::eq(frame, &self.frame));
+        let is_running =
+            task_state::current().is_some_and(|state| core::ptr::eq(state, &self.state));
         self.resumes.set(is_running);
         is_running
     }
 
     pub fn run(&self) {
-        self.frame.enter();
+        self.state.enter();
         self.resumes.set(true);
         self.end();
     }
@@ -134,7 +136,7 @@ impl Task {
             unsafe { ((*self.descriptor()).routine)(0, self.descriptor()) };
         }
         self.destroy_variables();
-        self.frame.leave();
+        self.state.leave();
         self.has_run.set(true);
     }
 

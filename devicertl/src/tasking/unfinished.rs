@@ -9,15 +9,15 @@ use super::Dependence;
 use super::task::Task;
 use crate::arch::{Device, Scope};
 use crate::heap;
-use crate::state::frame::{self, Frame};
+use crate::state::task_state::{self, Children, Construct, TaskState};
 use crate::sync::wait_with_backoff;
 
 /// The two lists of dependences that the compiler passes.
 pub type Dependences<'a> = [&'a [Dependence]; 2];
 
-fn head(frame: &Frame) -> &Cell<*mut Task> {
-    // SAFETY: a cell of a pointer has one layout, and only this module uses the field.
-    unsafe { &*(&raw const frame.unfinished).cast() }
+impl Construct for Children {
+    /// The oldest unfinished child, or null. [`Task::next`] leads to the others.
+    type State = *mut Task;
 }
 
 fn listed(link: &Cell<*mut Task>) -> Option<&'static Task> {
@@ -25,21 +25,21 @@ fn listed(link: &Cell<*mut Task>) -> Option<&'static Task> {
     unsafe { link.get().as_ref() }
 }
 
-fn children_of(frame: Option<&Frame>) -> impl Iterator<Item = &'static Task> {
-    core::iter::successors(frame.and_then(|frame| listed(head(frame))), |task| {
+fn children_of(state: Option<&TaskState>) -> impl Iterator<Item = &'static Task> {
+    core::iter::successors(state.and_then(|state| listed(&state.children)), |task| {
         listed(&task.next)
     })
 }
 
 fn children() -> impl Iterator<Item = &'static Task> {
-    children_of(frame::current())
+    children_of(task_state::current())
 }
 
 fn append(first: *mut Task) {
-    let parent = frame::obtain_again();
+    let parent = task_state::obtain_again();
     children()
         .last()
-        .map_or(head(parent), |last| &last.next)
+        .map_or(&parent.children, |last| &last.next)
         .set(first);
 }
 
@@ -59,7 +59,7 @@ pub fn submit(task: &'static Task, dependences: Dependences) {
     if task.resumes_itself() {
         return;
     }
-    if frame::current().is_some_and(|parent| parent.is_final) {
+    if task_state::current().is_some_and(|parent| parent.is_final) {
         wait_for_dependences(dependences);
     }
     if !children().any(|earlier| !earlier.is_adopted.get() && blocks(earlier, dependences)) {
@@ -94,12 +94,12 @@ pub fn settle(task: &'static Task, dependences: Dependences) {
 }
 
 fn adopt_children_of(task: &Task) {
-    if listed(head(&task.frame)).is_some() {
-        for child in children_of(Some(&task.frame)) {
+    if listed(&task.state.children).is_some() {
+        for child in children_of(Some(&task.state)) {
             child.is_adopted.set(true);
             child.later_groups.set(task.later_groups.get());
         }
-        append(head(&task.frame).replace(null_mut()));
+        append(task.state.children.replace(null_mut()));
     }
 }
 
@@ -107,10 +107,10 @@ fn adopt_children_of(task: &Task) {
 #[cold]
 #[inline(never)]
 pub fn make_progress() {
-    let Some(parent) = frame::current() else {
+    let Some(parent) = task_state::current() else {
         return;
     };
-    let mut link = head(parent);
+    let mut link = &parent.children;
     while let Some(task) = listed(link) {
         let mut earlier = children().take_while(|&earlier| !core::ptr::eq(earlier, task));
         let is_sibling = |earlier: &Task| earlier.is_adopted.get() == task.is_adopted.get();

@@ -32,7 +32,7 @@ static MIRRORS: Atomic<u32, Device> = Atomic::new(0);
 /// # Safety
 /// `copy` is the compiler's callback for `variables`, and one thread of the region `is_source`.
 pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: CopyFn, is_source: bool) {
-    if team::seat().count == 1 {
+    if team::rank().count == 1 {
         return;
     }
     let mut staged = None;

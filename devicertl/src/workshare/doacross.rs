@@ -4,7 +4,7 @@
 
 use crate::arch::{Gpu, Scope, Target, Team};
 use crate::heap;
-use crate::mapping::Seat;
+use crate::mapping::Rank;
 use crate::mapping::storage::team_cell;
 use crate::state::team;
 use crate::sync::{Atomic, wait_nearby};
@@ -31,7 +31,7 @@ pub fn reset() {
 
 /// A thread on its own runs the iterations in order, so it needs no table.
 fn is_shared() -> bool {
-    team::seat().count > 1
+    team::rank().count > 1
 }
 
 /// In lockstep a lane that waits stops its whole warp, so only one lane of each warp may work.
@@ -40,13 +40,13 @@ pub fn limits_lanes() -> bool {
     Target::LOCKSTEP && !doacross_table().get().is_null() && is_shared()
 }
 
-/// The seat from which a thread shares the current loop.
+/// The rank from which a thread shares the current loop.
 #[inline(always)]
-pub fn seat(threads: Seat) -> Seat {
+pub fn rank(threads: Rank) -> Rank {
     match limits_lanes() {
         false => threads,
         true if threads.lane().index == 0 => threads.warp(),
-        true => Seat {
+        true => Rank {
             index: threads.warp().count,
             ..threads.warp()
         },
@@ -57,7 +57,7 @@ pub fn start(dimensions: &[Dimension]) {
     if !is_shared() {
         return;
     }
-    let threads = team::seat();
+    let threads = team::rank();
     let sizes = dimensions
         .iter()
         .map(|dimension| dimension.iterations.max(0) as u64);
@@ -78,7 +78,7 @@ pub fn start(dimensions: &[Dimension]) {
     }
     // The table is there before the threads clear it.
     team::barrier();
-    for index in super::deal::cyclic(
+    for index in super::partition::cyclic(
         (words - header) as u64,
         threads.index.into(),
         threads.count.into(),
@@ -96,7 +96,7 @@ pub fn finish() {
     }
     // No thread waits any more.
     team::barrier();
-    if team::seat().index == 0 {
+    if team::rank().index == 0 {
         // SAFETY: `start` took it from the heap.
         unsafe { heap::free(doacross_table().get().cast()) };
         reset();

@@ -2,9 +2,9 @@
 
 pub(crate) mod chunks;
 pub(crate) mod copyprivate;
-pub mod deal;
 pub(crate) mod dispatch;
 pub(crate) mod doacross;
+pub mod partition;
 mod range;
 pub(crate) mod schedule;
 pub(crate) mod static_loop;

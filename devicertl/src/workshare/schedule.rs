@@ -1,7 +1,9 @@
 //! The compiler's numbers for schedules.
 
+use devicertl_abi::schedule::*;
+
 use crate::debug::stop;
-use crate::state::icv::Icvs;
+use crate::state::task_state;
 
 /// Who gets which iterations.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,22 +21,19 @@ pub struct Schedule {
     pub ordered: bool,
 }
 
-/// Every schedule here is monotonic, which also serves where it need not be.
-const MODIFIERS: i32 = 3 << 29;
-const ORDERED: i32 = 32;
-
 impl Schedule {
     #[inline(always)]
     pub fn decode(number: i32, chunk: i64) -> Self {
+        // Every schedule here is monotonic, which OpenMP also allows where `nonmonotonic` is asked for.
         let number = number & !MODIFIERS;
-        let ordered = (65..=70).contains(&number);
+        let ordered = (STATIC_CHUNKED + ORDERED..=AUTO + ORDERED).contains(&number);
         let (kind, chunk) = match if ordered { number - ORDERED } else { number } {
-            33 | 45 | 91 => (Kind::Chunks, chunk),
-            34 | 92 => (Kind::Blocks, 0),
-            35 => (Kind::Dynamic, chunk),
-            36 | 46 => (Kind::Guided, chunk),
-            37 | 47 => Self::at_run_time(),
-            38 => (Kind::Dynamic, 1),
+            STATIC_CHUNKED | SIMD_STATIC_CHUNKED | DISTRIBUTE_CHUNKED => (Kind::Chunks, chunk),
+            STATIC | DISTRIBUTE => (Kind::Blocks, 0),
+            DYNAMIC => (Kind::Dynamic, chunk),
+            GUIDED | SIMD_GUIDED => (Kind::Guided, chunk),
+            RUNTIME | SIMD_RUNTIME => Self::at_run_time(),
+            AUTO => (Kind::Dynamic, 1),
             _ => stop!(
                 "the compiler asked for schedule %ld, which is unknown",
                 number
@@ -49,7 +48,7 @@ impl Schedule {
 
     #[inline(always)]
     fn at_run_time() -> (Kind, i64) {
-        let (kind, chunk) = Icvs::current().schedule;
+        let (kind, chunk) = task_state::icvs().schedule;
         // An `omp_sched_t` has its modifier in the top bit.
         let kind = match kind & 0xff {
             1 if chunk > 0 => Kind::Chunks,

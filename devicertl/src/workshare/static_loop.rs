@@ -1,12 +1,12 @@
 //! Loops whose iterations are dealt once, at the start.
 
-use super::deal;
+use super::partition;
 use super::range::{Count, Range, count};
 use super::schedule::{Kind, Schedule};
-use crate::mapping::Seat;
+use crate::mapping::Rank;
 use crate::state::team;
 
-/// Where clang's loop keeps its bounds: the whole loop's before the call, and this seat's after.
+/// Where clang's loop keeps its bounds: the whole loop's before the call, and this rank's after.
 pub struct Bounds<'a, U> {
     pub has_last: &'a mut i32,
     pub lower: &'a mut U,
@@ -14,26 +14,26 @@ pub struct Bounds<'a, U> {
     pub stride: &'a mut U,
 }
 
-/// Returns the last iteration's place in its chunk, if this seat has it.
+/// Returns the last iteration's place in its chunk, if this rank has it.
 #[inline(always)]
 pub fn narrow<U: Count>(
     bounds: &mut Bounds<U>,
     step: U,
     signed: bool,
     schedule: Schedule,
-    seat: Seat,
+    rank: Rank,
 ) -> Option<U> {
     let Some(range) = Range::new(*bounds.lower, *bounds.upper, step, signed) else {
         (*bounds.has_last, *bounds.stride) = (0, step);
         return None;
     };
-    let share = match schedule.kind {
-        Kind::Blocks => deal::blocks(&range, seat),
-        _ => deal::chunks(&range, seat, U::truncate(schedule.chunk)),
+    let chunk = match schedule.kind {
+        Kind::Blocks => partition::blocks(&range, rank),
+        _ => partition::chunks(&range, rank, U::truncate(schedule.chunk)),
     };
-    *bounds.has_last = share.has_last.into();
-    (*bounds.lower, *bounds.upper) = (range.value(share.start), range.value(share.end));
-    *bounds.stride = share.stride.wrapping_mul(&step);
+    *bounds.has_last = chunk.has_last.into();
+    (*bounds.lower, *bounds.upper) = (range.value(chunk.start), range.value(chunk.end));
+    *bounds.stride = chunk.stride.wrapping_mul(&step);
     let top = U::max_value() >> 1;
     if signed && step == U::one() && range.first <= top && range.value(range.last) < top {
         // It lets the optimiser index with the variable as it is, without extending its sign.
@@ -43,8 +43,8 @@ pub fn narrow<U: Count>(
             core::hint::assert_unchecked(*bounds.stride <= top);
         }
     }
-    let beyond_start = range.last.wrapping_sub(&share.start);
-    share.has_last.then(|| beyond_start.divide(share.stride).1)
+    let beyond_start = range.last.wrapping_sub(&chunk.start);
+    chunk.has_last.then(|| beyond_start.divide(chunk.stride).1)
 }
 
 /// Narrows a loop to this team's share.
@@ -54,31 +54,31 @@ pub fn narrow<U: Count>(
 /// one that gets that iteration from the default schedule.
 #[inline(always)]
 pub fn distribute<U: Count>(bounds: &mut Bounds<U>, step: U, signed: bool, schedule: Schedule) {
-    let place = narrow(bounds, step, signed, schedule, Seat::in_grid());
-    let threads = Seat::in_block();
+    let place = narrow(bounds, step, signed, schedule, Rank::in_grid());
+    let threads = Rank::in_block();
     if team::is_spmd() && !team::was_generic() {
         let owner = place.map(|place| place.divide(count(threads.count)).1);
         *bounds.has_last = (owner == Some(count(threads.index))).into();
     }
 }
 
-/// Calls `chunk` with the start and length of each of this seat's chunks of `0..iterations`.
+/// Calls `chunk` with the start and length of each of this rank's chunks of `0..iterations`.
 #[inline(always)]
-fn each_chunk<U: Count>(iterations: U, seat: Seat, size: U, mut chunk: impl FnMut(U, U)) {
+fn each_chunk<U: Count>(iterations: U, rank: Rank, size: U, mut chunk: impl FnMut(U, U)) {
     let times_size = |number| size.checked_mul(&count(number)).unwrap_or(U::max_value());
-    for start in deal::cyclic(iterations, times_size(seat.index), times_size(seat.count)) {
+    for start in partition::cyclic(iterations, times_size(rank.index), times_size(rank.count)) {
         chunk(start, size.min(iterations - start));
     }
 }
 
 /// flang's loop over one level: chunks of `size`, or single iterations if that is 0.
 #[inline(always)]
-pub fn for_each<U: Count>(iterations: U, seat: Seat, size: U, mut body: impl FnMut(U)) {
+pub fn for_each<U: Count>(iterations: U, rank: Rank, size: U, mut body: impl FnMut(U)) {
     if size <= U::one() {
-        return deal::cyclic(iterations, count(seat.index), count(seat.count)).for_each(body);
+        return partition::cyclic(iterations, count(rank.index), count(rank.count)).for_each(body);
     }
-    each_chunk(iterations, seat, size, |start, length| {
-        deal::cyclic(length, U::zero(), U::one()).for_each(|offset| body(start + offset));
+    each_chunk(iterations, rank, size, |start, length| {
+        partition::cyclic(length, U::zero(), U::one()).for_each(|offset| body(start + offset));
     });
 }
 
@@ -86,15 +86,16 @@ pub fn for_each<U: Count>(iterations: U, seat: Seat, size: U, mut body: impl FnM
 #[inline(always)]
 pub fn for_each_in_grid<U: Count>(
     iterations: U,
-    (team, team_size): (Seat, U),
-    (thread, thread_size): (Seat, U),
+    (team, team_size): (Rank, U),
+    (thread, thread_size): (Rank, U),
     mut body: impl FnMut(U),
 ) {
     let threads: U = count(thread.count);
     let times_threads = |size: U| size.checked_mul(&threads).unwrap_or(U::max_value());
     if team_size.is_zero() && thread_size <= U::one() {
         let index = times_threads(count(team.index)).saturating_add(count(thread.index));
-        return deal::cyclic(iterations, index, times_threads(count(team.count))).for_each(body);
+        return partition::cyclic(iterations, index, times_threads(count(team.count)))
+            .for_each(body);
     }
     let team_size = if team_size.is_zero() {
         times_threads(thread_size)

@@ -166,11 +166,11 @@ impl Gpu for Amdgpu {
 
     unsafe fn vprintf(format: *const c_char, arguments: *const c_void) -> i32 {
         // SAFETY: the same contract.
-        unsafe { rpc::vprintf(format, arguments) }
+        unsafe { rpc::vprintf::<Self>(format, arguments) }
     }
 
     unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usize) -> u64 {
         // SAFETY: the same contract.
-        unsafe { rpc::host_call(function, data, bytes) }
+        unsafe { rpc::host_call::<Self>(function, data, bytes) }
     }
 }

@@ -4,7 +4,9 @@ mod port;
 
 use core::ffi::c_void;
 
-use super::{Gpu, Target};
+use port::Port;
+
+use super::Gpu;
 
 /// libomptarget's own operation.
 const HOST_CALL: u32 = (b'o' as u32) << 24;
@@ -12,8 +14,8 @@ const HOST_CALL: u32 = (b'o' as u32) << 24;
 /// See [`Gpu::host_call`].
 #[cold]
 #[inline(never)]
-pub unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usize) -> u64 {
-    let result = port::with(|port| {
+pub unsafe fn host_call<G: Gpu>(function: *const c_void, data: *const c_void, bytes: usize) -> u64 {
+    let result = Port::<G>::with(|port| {
         port.begin(HOST_CALL);
         // SAFETY: the caller vouches for the data.
         unsafe { port.send_bytes(data.cast(), bytes) };
@@ -21,14 +23,10 @@ pub unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usi
         port.answer()[0]
     });
     result.unwrap_or_else(|| {
+        let text = c"devicertl: libomptarget does not answer a call to the host from this image\n";
         // SAFETY: the text has no conversions.
-        unsafe {
-            super::print(
-                c"devicertl: libomptarget does not answer a call to the host from this image\n",
-                &[],
-            )
-        };
-        Target::trap()
+        unsafe { G::print(text, &[]) };
+        G::trap()
     })
 }
 
@@ -36,14 +34,14 @@ pub unsafe fn host_call(function: *const c_void, data: *const c_void, bytes: usi
 #[cfg(target_arch = "amdgpu")]
 #[cold]
 #[inline(never)]
-pub unsafe fn vprintf(format: *const core::ffi::c_char, arguments: *const c_void) -> i32 {
+pub unsafe fn vprintf<G: Gpu>(format: *const core::ffi::c_char, arguments: *const c_void) -> i32 {
     use port::C_LIBRARY;
     /// `printf`, with the arguments at multiples of four bytes.
     const PRINT_PACKED: u32 = C_LIBRARY | 24;
     const FLUSH: u32 = C_LIBRARY | 19;
     const STANDARD_OUTPUT: u64 = 2;
 
-    let written = port::with(|port| {
+    let written = Port::<G>::with(|port| {
         port.begin(PRINT_PACKED);
         // The format goes first, then the arguments, then each `%s` that the host asks for.
         let (mut next, mut bytes, mut is_format) = (format.cast::<u8>(), None, true);

@@ -4,10 +4,11 @@
 //! a whole request at a time, so threads here lose nothing by queueing for the first port, and
 //! little by all using its first packet.
 
+use core::marker::PhantomData;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicU32, fence};
 
-use crate::arch::{Device, Gpu, Scope, Target, take_turns};
+use crate::arch::{Device, Gpu, Scope};
 
 const PACKET_BYTES: usize = 64;
 /// Marks the operations of LLVM's C library. The first does nothing.
@@ -38,7 +39,7 @@ struct Request {
 }
 
 /// The host writes it before any kernel runs, and then only atomics change `busy`.
-#[cfg_attr(feature = "exports", unsafe(export_name = "__llvm_rpc_client"))]
+#[cfg_attr(feature = "exports", unsafe(export_name = devicertl_abi::symbol!(rpc_client)))]
 // SAFETY: all zeros are a channel without ports.
 static mut CLIENT: Channel = unsafe { core::mem::zeroed() };
 
@@ -50,33 +51,33 @@ static mut CLIENT: Channel = unsafe { core::mem::zeroed() };
 static mut PROGRAMS_CLIENT: *mut Channel = &raw mut CLIENT;
 
 /// The first port, held by this thread, with the packet on the device's side.
-pub struct Port(*mut Channel);
+pub struct Port<G>(*mut Channel, PhantomData<G>);
 
-/// Runs `talk` when this thread's turn at the port comes. `None` if there is no server.
-#[inline(always)]
-pub fn with<R>(mut talk: impl FnMut(&Port) -> R) -> Option<R> {
-    // SAFETY: nothing writes the pointer, and only atomics reach `busy`.
-    unsafe {
-        let channel = PROGRAMS_CLIENT;
-        let busy = (&raw mut (*channel).busy).cast::<u32>();
-        let turn = || {
-            while Device::or(busy, 1) & 1 != 0 {
-                Target::pause(2000);
-            }
-            // Takes in the flag as the last holder left it.
-            Device::acquire();
-            let port = Port(channel);
-            let result = port.is_served().then(|| talk(&port));
-            // Hands the flag on.
-            Device::release();
-            Device::and(busy, !1);
-            result
-        };
-        ((*channel).ports != 0).then(|| take_turns(turn))?
+impl<G: Gpu> Port<G> {
+    /// Runs `talk` when this thread's turn at the port comes. `None` if there is no server.
+    #[inline(always)]
+    pub fn with<R>(mut talk: impl FnMut(&Self) -> R) -> Option<R> {
+        // SAFETY: nothing writes the pointer, and only atomics reach `busy`.
+        unsafe {
+            let channel = PROGRAMS_CLIENT;
+            let busy = (&raw mut (*channel).busy).cast::<u32>();
+            let turn = || {
+                while Device::or(busy, 1) & 1 != 0 {
+                    G::pause(2000);
+                }
+                // Takes in the flag as the last holder left it.
+                Device::acquire();
+                let port = Self(channel, PhantomData);
+                let result = port.is_served().then(|| talk(&port));
+                // Hands the flag on.
+                Device::release();
+                Device::and(busy, !1);
+                result
+            };
+            ((*channel).ports != 0).then(|| G::one_lane_at_a_time(turn))?
+        }
     }
-}
 
-impl Port {
     /// Names the operation that the next packets belong to.
     pub fn begin(&self, operation: u32) {
         // SAFETY: the request is the device's while the packet is.
@@ -173,7 +174,7 @@ impl Port {
                 return false;
             }
             looks -= 1;
-            Target::pause(500);
+            G::pause(500);
         }
         // Takes in the host's answer.
         fence(Acquire);

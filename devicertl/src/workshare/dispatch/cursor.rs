@@ -1,37 +1,56 @@
 //! Loops in which a thread must remember its place: those with fixed shares, those that it runs
 //! alone, and ordered ones. In an ordered loop the turn passes from chunk to chunk.
 
-use super::Next;
+use super::next::Next;
 use super::slot::Slot;
 use crate::arch::{Gpu, Scope, Target, Team};
-use crate::mapping::Seat;
-use crate::state::frame::{self, Cursor};
+use crate::mapping::Rank;
+use crate::state::task_state::{self, Construct, Dispatch};
 use crate::state::team::Region;
 use crate::sync::wait_nearby;
-use crate::workshare::deal;
+use crate::workshare::partition;
 use crate::workshare::range::{Count, Range};
 
-/// A fixed share is a seat, and its chunks' size or else one block.
+/// How far a thread is in a loop that hands out chunks, counted in iterations.
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    /// The loop's first value, its step and its last iteration.
+    range: [u64; 3],
+    /// Where this thread's next chunk starts, if it has a fixed area and any of it is left.
+    next: Option<u64>,
+    size: u64,
+    stride: u64,
+    /// The first and last iteration of the chunk in hand.
+    held: Option<(u64, u64)>,
+    /// Whether the thread has been given that chunk to run.
+    running: bool,
+}
+
+impl Construct for Dispatch {
+    type State = Cursor;
+}
+
+/// A fixed share is a rank, and its chunks' size or else one block.
 #[inline(always)]
-pub fn start(range: Option<[u64; 3]>, fixed_share: Option<(Seat, Option<u64>)>) {
+pub fn start(range: Option<[u64; 3]>, static_part: Option<(Rank, Option<u64>)>) {
     let mut cursor = Cursor {
         range: range.unwrap_or_default(),
         ..Cursor::default()
     };
-    if let (Some([.., last]), Some((seat, size))) = (range, fixed_share) {
+    if let (Some([.., last]), Some((rank, size))) = (range, static_part) {
         (cursor.next, cursor.size, cursor.stride) = match size {
             Some(size) => {
                 let start = size
-                    .checked_mul(seat.index.into())
-                    .filter(|_| seat.index < seat.count);
-                (start, size, size.saturating_mul(seat.count.into()))
+                    .checked_mul(rank.index.into())
+                    .filter(|_| rank.index < rank.count);
+                (start, size, size.saturating_mul(rank.count.into()))
             }
-            None => deal::block(last, seat).map_or((None, 0, 0), |(start, end)| {
+            None => partition::block(last, rank).map_or((None, 0, 0), |(start, end)| {
                 (Some(start), end - start + 1, u64::MAX)
             }),
         };
     }
-    frame::obtain().cursor.set(cursor);
+    task_state::obtain().dispatch.set(cursor);
 }
 
 impl Cursor {
@@ -55,7 +74,7 @@ fn wait_for_turn(slot: Slot, start: u64) {
 /// `slot` is `None` if the thread runs the loop alone.
 #[inline(always)]
 pub fn next<U: Count>(slot: Option<Slot>) -> Next<U> {
-    let cursor = advance(slot).cursor.get();
+    let cursor = advance(slot).dispatch.get();
     let [first, step, last] = cursor.range.map(U::truncate);
     match cursor.held {
         None => Next::Finished,
@@ -74,9 +93,9 @@ pub fn next<U: Count>(slot: Option<Slot>) -> Next<U> {
 
 #[cold]
 #[inline(never)]
-fn advance(slot: Option<Slot>) -> &'static frame::Frame {
-    let frame = frame::obtain_again();
-    let mut cursor = frame.cursor.get();
+fn advance(slot: Option<Slot>) -> &'static task_state::TaskState {
+    let state = task_state::obtain_again();
+    let mut cursor = state.dispatch.get();
     let ordered = slot.filter(|slot| slot.is_ordered());
     if cursor.running {
         if let (Some(slot), Some((start, end))) = (ordered, cursor.held) {
@@ -88,7 +107,7 @@ fn advance(slot: Option<Slot>) -> &'static frame::Frame {
         cursor.held = None;
     }
     if cursor.held.is_none() {
-        cursor.held = match slot.filter(|slot| !slot.has_fixed_shares()) {
+        cursor.held = match slot.filter(|slot| !slot.has_static_schedule()) {
             Some(slot) => slot.take(Region::CURRENT),
             None => cursor.take(),
         };
@@ -105,14 +124,14 @@ fn advance(slot: Option<Slot>) -> &'static frame::Frame {
         }
         _ => true,
     };
-    frame.cursor.set(cursor);
-    frame
+    state.dispatch.set(cursor);
+    state
 }
 
 /// Waits until every earlier iteration has been through its ordered region.
 pub fn enter_ordered() {
     if Region::CURRENT.is_outermost()
-        && let Some((start, _)) = frame::current().and_then(|frame| frame.cursor.get().held)
+        && let Some((start, _)) = task_state::current().and_then(|state| state.dispatch.get().held)
     {
         wait_for_turn(Slot::own(), start);
     }

@@ -4,9 +4,11 @@
 //! [`cursor`] for each thread.
 
 mod cursor;
+mod next;
 mod slot;
 
 pub use cursor::enter_ordered;
+pub use next::Next;
 use slot::Slot;
 pub use slot::reset;
 
@@ -14,47 +16,20 @@ use super::chunks::Chunks;
 use super::doacross;
 use super::range::{Count, Range};
 use super::schedule::{Kind, Schedule};
-use crate::mapping::{Seat, copies};
+use crate::mapping::{Rank, per_file};
 use crate::state::team::Region;
-
-/// The answer to a thread that asks for work.
-pub enum Next<U> {
-    /// The iterations from `lower` to `upper` inclusive.
-    Chunk {
-        lower: U,
-        upper: U,
-        step: U,
-        has_last: bool,
-    },
-    /// Nothing now, but ask again.
-    NotYet,
-    Finished,
-}
-
-impl<U: Count> Next<U> {
-    #[inline(always)]
-    fn chunk(range: Range<U>, (start, end): (U, U)) -> Self {
-        let (lower, upper) = (range.value(start), range.value(end));
-        Self::Chunk {
-            lower,
-            upper,
-            step: range.step,
-            has_last: end == range.last,
-        }
-    }
-}
 
 /// Starts a loop. `range` is `None` if it is empty.
 #[inline(always)]
 pub fn start<U: Count>(region: Region, range: Option<Range<U>>, schedule: Schedule) {
-    if !copies::file_has_kernel() {
+    if !per_file::file_has_kernel() {
         crate::state::not_set_up();
     }
     if !region.is_outermost() {
-        return cursor::start(range.map(widen), Some((Seat::ALONE, None)));
+        return cursor::start(range.map(to_words), Some((Rank::ALONE, None)));
     }
-    let threads = region.seat();
-    let fixed_share = match schedule.kind {
+    let threads = region.rank();
+    let static_part = match schedule.kind {
         Kind::Blocks => Some(None),
         _ if schedule.kind == Kind::Chunks || doacross::limits_lanes() => {
             Some(Some(schedule.chunk))
@@ -73,16 +48,16 @@ pub fn start<U: Count>(region: Region, range: Option<Range<U>>, schedule: Schedu
             ),
         )
     });
-    Slot::own().enter(chunks, fixed_share.is_some(), schedule.ordered);
-    if fixed_share.is_some() || schedule.ordered {
+    Slot::own().enter(chunks, static_part.is_some(), schedule.ordered);
+    if static_part.is_some() || schedule.ordered {
         cursor::start(
-            range.map(widen),
-            fixed_share.map(|size| (doacross::seat(threads), size)),
+            range.map(to_words),
+            static_part.map(|size| (doacross::rank(threads), size)),
         );
     }
 }
 
-fn widen<U: Count>(range: Range<U>) -> [u64; 3] {
+fn to_words<U: Count>(range: Range<U>) -> [u64; 3] {
     [range.first.into(), range.step.into(), range.last.into()]
 }
 

@@ -15,7 +15,7 @@ const SLOTS: usize = 2;
 /// Loops are numbered in this many bits, which tell a slot's loop from its next.
 const NUMBER_BITS: u32 = 2;
 const NUMBERS_IN_WORD: u32 = u32::BITS / NUMBER_BITS;
-const FIXED_SHARES: u32 = 1;
+const STATIC_SCHEDULE: u32 = 1;
 const ORDERED: u32 = 2;
 
 #[repr(C, align(16))]
@@ -119,7 +119,7 @@ impl Slot {
     pub fn enter<U: Count>(
         self,
         work: Option<(Range<U>, Chunks<U>)>,
-        fixed_shares: bool,
+        static_schedule: bool,
         ordered: bool,
     ) {
         wait_nearby(|| self.progress().open_to.load() == self.0);
@@ -142,7 +142,7 @@ impl Slot {
             self.guided_size().store(0);
         }
         self.flags()
-            .store((FIXED_SHARES * u32::from(fixed_shares)) | (ORDERED * u32::from(ordered)));
+            .store((STATIC_SCHEDULE * u32::from(static_schedule)) | (ORDERED * u32::from(ordered)));
     }
 
     #[inline(always)]
@@ -150,8 +150,8 @@ impl Slot {
         self.flags().load() != 0
     }
 
-    pub fn has_fixed_shares(self) -> bool {
-        self.flags().load() & FIXED_SHARES != 0
+    pub fn has_static_schedule(self) -> bool {
+        self.flags().load() & STATIC_SCHEDULE != 0
     }
 
     pub fn is_ordered(self) -> bool {
@@ -181,7 +181,7 @@ impl Slot {
         };
         // SAFETY: the party's first lane is one of `lanes`.
         let number = unsafe { warp::shuffle(lanes, first, party.lowest()) } + rank;
-        let (guided_size, threads) = (read(self.guided_size()), region.seat().count);
+        let (guided_size, threads) = (read(self.guided_size()), region.rank().count);
         Chunks {
             last: read(&self.description().last),
             size: read(&self.description().size),
@@ -198,7 +198,7 @@ impl Slot {
         word.add(self.number_after(1).wrapping_sub(self.0) << shift);
         // This thread has finished with the slot before it is counted.
         Team::release();
-        if progress.threads_left.add(1) + 1 == region.seat().count {
+        if progress.threads_left.add(1) + 1 == region.rank().count {
             // Every thread has finished with it before it is cleared.
             Team::acquire();
             progress.chunks_taken.store(0);

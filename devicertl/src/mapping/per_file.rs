@@ -91,7 +91,7 @@ macro_rules! mirrored_cell {
     ($(#[$doc:meta])* $name:ident: $type:ty) => {
         $(#[$doc])*
         #[inline(always)]
-        fn $name() -> $crate::mapping::copies::Mirrored<$type> {
+        fn $name() -> $crate::mapping::per_file::Mirrored<$type> {
             use $crate::mapping::storage::TeamCell;
             #[unsafe(link_section = ".devicertl.shared")]
             static IN_FILE: TeamCell<$type> = TeamCell::uninit();
@@ -101,7 +101,7 @@ macro_rules! mirrored_cell {
                 unsafe(export_name = concat!("__devicertl_once_", stringify!($name)))
             )]
             static IN_PROGRAM: TeamCell<$type> = TeamCell::uninit();
-            $crate::mapping::copies::Mirrored { in_file: &IN_FILE, in_program: &IN_PROGRAM }
+            $crate::mapping::per_file::Mirrored { in_file: &IN_FILE, in_program: &IN_PROGRAM }
         }
     };
 }

@@ -3,19 +3,19 @@
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use super::Place;
+use super::Location;
 use crate::reduction::compiled::{self, List, ShuffleFn, Variables};
 use crate::reduction::grid::{Grid, RecordFn};
 
 export! { inline:
     fn __kmpc_nvptx_parallel_reduce_nowait_v2(
-        _: Place, bytes: usize, list: List, shuffle: ShuffleFn, _between_warps: *const c_void,
+        _: Location, bytes: usize, list: List, shuffle: ShuffleFn, _between_warps: *const c_void,
     ) -> i32 {
         Variables { list, bytes, shuffle }.reduce_in_region().into()
     }
 
     fn __kmpc_nvptx_teams_reduce_nowait_v2(
-        _: Place, _buffer: *mut c_void, capacity: u32, bytes: usize,
+        _: Location, _buffer: *mut c_void, capacity: u32, bytes: usize,
         list: List, shuffle: ShuffleFn, _between_warps: *const c_void,
         write: RecordFn, add_to_record: RecordFn, read: RecordFn, add_from_record: RecordFn,
     ) -> i32 {

@@ -3,12 +3,12 @@
 use core::hint::select_unpredictable;
 
 use super::range::{Count, Range, count};
-use crate::mapping::Seat;
+use crate::mapping::Rank;
 
-/// One seat's iterations: `start..=end`, then the same `stride` further on, and so on, as far as
+/// One rank's iterations: `start..=end`, then the same `stride` further on, and so on, as far as
 /// they lie in the loop. If it has none, `start` is past `end` or past the loop.
 #[derive(Clone, Copy, Debug)]
-pub struct Share<U> {
+pub struct StaticChunk<U> {
     /// The first iteration.
     pub start: U,
     /// The last iteration of the first chunk.
@@ -19,7 +19,7 @@ pub struct Share<U> {
     pub has_last: bool,
 }
 
-impl<U: Count> Share<U> {
+impl<U: Count> StaticChunk<U> {
     /// One chunk, and a stride that lands just past the loop.
     #[inline(always)]
     fn once(range: &Range<U>, chunk: Option<(U, U)>) -> Self {
@@ -48,93 +48,93 @@ impl<U: Count> Share<U> {
     }
 }
 
-/// The first and last of iterations `0..=last` that `seat` gets when each seat gets one block, and
+/// The first and last of iterations `0..=last` that `rank` gets when each rank gets one block, and
 /// their sizes differ by at most one.
 #[inline(always)]
-pub fn block<U: Count>(last: U, seat: Seat) -> Option<(U, U)> {
-    let index: U = count(seat.index);
-    // Seats up to `last_larger` get one more.
-    let (size, last_larger) = last.divide(count(seat.count));
+pub fn block<U: Count>(last: U, rank: Rank) -> Option<(U, U)> {
+    let index: U = count(rank.index);
+    // Ranks up to `last_larger` get one more.
+    let (size, last_larger) = last.divide(count(rank.count));
     let start = index
         .wrapping_mul(&size)
         .wrapping_add(&index.min(last_larger + U::one()));
     match index <= last_larger {
         true => Some((start, start + size)),
         false => {
-            (!size.is_zero() && seat.index < seat.count).then(|| (start, start + (size - U::one())))
+            (!size.is_zero() && rank.index < rank.count).then(|| (start, start + (size - U::one())))
         }
     }
 }
 
-/// One [`block`] for each seat.
+/// One [`block`] for each rank.
 #[inline(always)]
-pub fn blocks<U: Count>(range: &Range<U>, seat: Seat) -> Share<U> {
-    Share::once(range, block(range.last, seat))
+pub fn blocks<U: Count>(range: &Range<U>, rank: Rank) -> StaticChunk<U> {
+    StaticChunk::once(range, block(range.last, rank))
 }
 
-/// Chunks of `size`, dealt round the seats.
+/// Chunks of `size`, dealt round the ranks.
 ///
 /// The compiler's loop adds the stride until it is past the end, in the variable's own type. Where
 /// that would overflow, the iterations are dealt in another way, which does not.
 #[inline(always)]
-pub fn chunks<U: Count>(range: &Range<U>, seat: Seat, size: U) -> Share<U> {
-    let (index, seats): (U, U) = (count(seat.index), count(seat.count));
-    let gets_last = |size: U, seats: U| range.last.divide(size).0.divide(seats).1 == index;
-    let none = Share::once(range, None);
+pub fn chunks<U: Count>(range: &Range<U>, rank: Rank, size: U) -> StaticChunk<U> {
+    let (index, ranks): (U, U) = (count(rank.index), count(rank.count));
+    let gets_last = |size: U, ranks: U| range.last.divide(size).0.divide(ranks).1 == index;
+    let none = StaticChunk::once(range, None);
     if size <= U::one() {
-        // For this size the compiler's loop ignores `end`, so only fewer seats can help.
-        let seats = seats.min(range.headroom.max(U::one()));
-        let (start, end) = if index < seats {
+        // For this size the compiler's loop ignores `end`, so only fewer ranks can help.
+        let ranks = ranks.min(range.headroom.max(U::one()));
+        let (start, end) = if index < ranks {
             (index, index)
         } else {
             (none.start, none.end)
         };
-        return Share {
+        return StaticChunk {
             start,
             end,
-            stride: seats,
-            has_last: gets_last(U::one(), seats),
+            stride: ranks,
+            has_last: gets_last(U::one(), ranks),
         };
     }
-    let stride = seats.checked_mul(&size).unwrap_or(U::max_value());
-    if stride < range.headroom && index < seats {
+    let stride = ranks.checked_mul(&size).unwrap_or(U::max_value());
+    if stride < range.headroom && index < ranks {
         let start = index * size;
-        return Share {
+        return StaticChunk {
             start,
             end: start + (size - U::one()),
             stride,
-            has_last: gets_last(size, seats),
+            has_last: gets_last(size, ranks),
         };
     }
     core::hint::cold_path();
-    // Each seat gets one chunk, enlarged if that would not reach the end. Shifts and selects cost
+    // Each rank gets one chunk, enlarged if that would not reach the end. Shifts and selects cost
     // fewer registers than divisions and branches.
-    let enlarged = range.last >> (seat.count | 1).ilog2() as usize;
+    let enlarged = range.last >> (rank.count | 1).ilog2() as usize;
     let least = select_unpredictable(stride > range.last, U::zero(), enlarged);
     let size = size.max(least.saturating_add(U::one()));
     let start = index.checked_mul(&size).unwrap_or(U::max_value());
-    let has_any = (start <= range.last) & (index < seats);
+    let has_any = (start <= range.last) & (index < ranks);
     let end = start.saturating_add(size - U::one()).min(range.last);
     let start = select_unpredictable(has_any, start, none.start);
-    Share {
+    StaticChunk {
         start,
         end: select_unpredictable(has_any, end, none.end),
         stride: range.last.wrapping_add(&U::one()).wrapping_sub(&start),
-        has_last: gets_last(size, seats),
+        has_last: gets_last(size, ranks),
     }
 }
 
-/// Iterations `0..iterations` that seat `index` of `seats` gets when they are dealt one at a time.
+/// Iterations `0..iterations` that rank `index` of `ranks` gets when they are dealt one at a time.
 #[inline(always)]
-pub fn cyclic<U: Count>(iterations: U, index: U, seats: U) -> Cyclic<U> {
+pub fn cyclic<U: Count>(iterations: U, index: U, ranks: U) -> Cyclic<U> {
     Cyclic {
         next: index,
         end: iterations,
-        stride: seats,
+        stride: ranks,
     }
 }
 
-/// What is left of one seat's [`cyclic`] iterations.
+/// What is left of one rank's [`cyclic`] iterations.
 #[derive(Clone, Debug)]
 pub struct Cyclic<U> {
     /// The next one, unless it is past the loop.
@@ -196,8 +196,8 @@ mod tests {
         )
     }
 
-    /// Runs the compiler's loop for each seat, in wide arithmetic, and returns each iteration's seat.
-    fn owners<U: Count>(the_loop: Loop, seats: u32, size: Option<u64>) -> Vec<u32> {
+    /// Runs the compiler's loop for each rank, in wide arithmetic, and returns each iteration's rank.
+    fn owners<U: Count>(the_loop: Loop, ranks: u32, size: Option<u64>) -> Vec<u32> {
         let Loop {
             lower,
             step,
@@ -209,17 +209,17 @@ mod tests {
         let upper = lower + (trips - 1) * step + overshoot;
         let range = Range::new(bits(lower), bits(upper), bits(step), limits.0 < 0).unwrap();
         let mut owners = vec![None; trips as usize];
-        for index in 0..seats {
-            let seat = Seat {
+        for index in 0..ranks {
+            let rank = Rank {
                 index,
-                count: seats,
+                count: ranks,
             };
-            let share = size.map_or_else(
-                || blocks(&range, seat),
-                |size| chunks(&range, seat, U::truncate(size)),
+            let chunk = size.map_or_else(
+                || blocks(&range, rank),
+                |size| chunks(&range, rank, U::truncate(size)),
             );
             let [mut start, mut end, stride] =
-                [share.start, share.end, share.stride].map(|at| i128::from(Into::<u64>::into(at)));
+                [chunk.start, chunk.end, chunk.stride].map(|at| i128::from(Into::<u64>::into(at)));
             loop {
                 let value = lower + start * step;
                 assert!(
@@ -239,20 +239,20 @@ mod tests {
                 }
                 (start, end) = (start + stride, end + stride);
             }
-            assert_eq!(share.has_last, owners.last() == Some(&Some(index)));
+            assert_eq!(chunk.has_last, owners.last() == Some(&Some(index)));
         }
         owners.into_iter().map(Option::unwrap).collect()
     }
 
-    fn check<U: Count>(the_loop: Loop, seats: u32, size: Option<u64>) {
-        let owners = owners::<U>(the_loop, seats, size);
+    fn check<U: Count>(the_loop: Loop, ranks: u32, size: Option<u64>) {
+        let owners = owners::<U>(the_loop, ranks, size);
         let Some(size) = size else {
             let sizes =
-                || (0..seats).map(|seat| owners.iter().filter(|&&owner| owner == seat).count());
+                || (0..ranks).map(|rank| owners.iter().filter(|&&owner| owner == rank).count());
             assert!(owners.is_sorted() && sizes().max().unwrap() - sizes().min().unwrap() <= 1);
             return;
         };
-        let round = i128::from(size) * i128::from(seats);
+        let round = i128::from(size) * i128::from(ranks);
         let next_round = the_loop.lower + (the_loop.trips + round) * the_loop.step;
         if (the_loop.limits.0..=the_loop.limits.1).contains(&next_round)
             || (size > 1 && round >= the_loop.trips)
@@ -260,7 +260,7 @@ mod tests {
             assert!(
                 (0..)
                     .zip(owners)
-                    .all(|(at, owner)| at / size % u64::from(seats) == u64::from(owner))
+                    .all(|(at, owner)| at / size % u64::from(ranks) == u64::from(owner))
             );
         }
     }
@@ -272,19 +272,19 @@ mod tests {
     proptest! {
         #![proptest_config(crate::seeded(600))]
         #[test]
-        fn each_32_bit_iteration_runs_once(the_loop in loops(32), seats in 1..150u32, size in sizes()) {
-            check::<u32>(the_loop, seats, size);
+        fn each_32_bit_iteration_runs_once(the_loop in loops(32), ranks in 1..150u32, size in sizes()) {
+            check::<u32>(the_loop, ranks, size);
         }
 
         #[test]
-        fn each_64_bit_iteration_runs_once(the_loop in loops(64), seats in 1..150u32, size in sizes()) {
-            check::<u64>(the_loop, seats, size);
+        fn each_64_bit_iteration_runs_once(the_loop in loops(64), ranks in 1..150u32, size in sizes()) {
+            check::<u64>(the_loop, ranks, size);
         }
 
         #[test]
-        fn blocks_tile_loops_of_any_length(last in prop_oneof![any::<u64>(), Just(u64::MAX)], seats in 1..2000u32) {
+        fn blocks_tile_loops_of_any_length(last in prop_oneof![any::<u64>(), Just(u64::MAX)], ranks in 1..2000u32) {
             let mut next = 0u128;
-            for (start, end) in (0..seats).filter_map(|index| block(last, Seat { index, count: seats })) {
+            for (start, end) in (0..ranks).filter_map(|index| block(last, Rank { index, count: ranks })) {
                 assert_eq!(u128::from(start), next);
                 next = u128::from(end) + 1;
             }
@@ -292,9 +292,9 @@ mod tests {
         }
 
         #[test]
-        fn cyclic_stops_at_the_limit(short in 0..50u32, seats in (1u32 << 26)..u32::MAX, index: u32) {
-            let wanted = (index..u32::MAX - short).step_by(seats as usize);
-            assert!(cyclic(u32::MAX - short, index, seats).eq(wanted));
+        fn cyclic_stops_at_the_limit(short in 0..50u32, ranks in (1u32 << 26)..u32::MAX, index: u32) {
+            let wanted = (index..u32::MAX - short).step_by(ranks as usize);
+            assert!(cyclic(u32::MAX - short, index, ranks).eq(wanted));
         }
     }
 

@@ -4,13 +4,13 @@ use super::{Region, slice};
 use crate::allocator::spaces::{self, NULL_SPACE, Space};
 use crate::allocator::{self, Handle, NULL_ALLOCATOR, Trait};
 use crate::heap;
-use crate::state::stack;
+use crate::state::globalized;
 
 export! {
     #[inline(never)]
-    fn __kmpc_alloc_shared(bytes: usize) -> *mut u8 { stack::push(bytes) }
+    fn __kmpc_alloc_shared(bytes: usize) -> *mut u8 { globalized::push(bytes) }
     #[inline(never)]
-    fn __kmpc_free_shared(block: *mut u8, bytes: usize) { stack::pop(block, bytes) }
+    fn __kmpc_free_shared(block: *mut u8, bytes: usize) { globalized::pop(block, bytes) }
 
     /// For the `allocate` directive and clause, whose code does not look for null.
     fn __kmpc_aligned_alloc(_: Region, alignment: usize, bytes: usize, allocator: *const u8) -> *mut u8 {

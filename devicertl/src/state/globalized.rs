@@ -1,18 +1,18 @@
 //! Local variables that other threads may see, and so cannot live on a GPU thread's own stack.
 //!
-//! They go to the first of these that has room: a stack in team-shared memory, the thread's share
+//! They go to the first of these that has room: a stack in team-shared memory, the thread's area
 //! of a slab, the heap. The first is all the main thread's in a generic kernel, and is split among
 //! the threads in any other.
 
 use core::mem::MaybeUninit;
 
-use super::slab::{self, Share};
+use super::slab::{self, ThreadArea};
 use super::team;
 use super::usage::Feature;
 use crate::debug::check;
 use crate::heap;
 use crate::mapping::storage::team_cell;
-use crate::mapping::{self, copies};
+use crate::mapping::{self, per_file};
 
 /// Stacks are measured in these, which are aligned as the compiler expects.
 #[repr(C, align(16))]
@@ -58,7 +58,7 @@ fn units_for(bytes: usize) -> usize {
 impl Stack {
     #[inline(always)]
     fn in_shared_memory() -> Option<Self> {
-        let (part, units) = shared_part().filter(|_| copies::is_set_up())?;
+        let (part, units) = shared_part().filter(|_| per_file::is_set_up())?;
         let base = shared_stack().at(part * units).address().cast();
         Some(Self {
             base,
@@ -67,9 +67,9 @@ impl Stack {
         })
     }
 
-    fn in_share(share: *mut Share) -> Self {
-        // SAFETY: a share lives until the kernel ends.
-        let (base, used) = unsafe { (&raw mut (*share).stack, &raw mut (*share).stack_used) };
+    fn in_area(area: *mut ThreadArea) -> Self {
+        // SAFETY: a area lives until the kernel ends.
+        let (base, used) = unsafe { (&raw mut (*area).stack, &raw mut (*area).stack_used) };
         Self {
             base: base.cast(),
             units: (slab::STACK_BYTES / ALIGNMENT) as u32,
@@ -115,8 +115,8 @@ impl Stack {
 
 pub fn push(bytes: usize) -> *mut u8 {
     let in_slab = || {
-        (bytes <= slab::STACK_BYTES && copies::is_set_up()).then(|| Feature::Slabs.begin())?;
-        Stack::in_share(slab::obtain()?).push(bytes)
+        (bytes <= slab::STACK_BYTES && per_file::is_set_up()).then(|| Feature::Slabs.begin())?;
+        Stack::in_area(slab::obtain()?).push(bytes)
     };
     Stack::in_shared_memory()
         .and_then(|stack| stack.push(bytes))
@@ -129,7 +129,7 @@ pub fn push(bytes: usize) -> *mut u8 {
 pub unsafe fn pop(block: *mut u8, bytes: usize) {
     let pop = |stack: Stack| stack.pop(block, bytes);
     if !Stack::in_shared_memory().is_some_and(pop)
-        && !slab::existing().map(Stack::in_share).is_some_and(pop)
+        && !slab::existing().map(Stack::in_area).is_some_and(pop)
     {
         // SAFETY: what is on no stack came from the heap.
         unsafe { heap::free(block) }

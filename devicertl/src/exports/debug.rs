@@ -2,14 +2,14 @@
 
 use core::ffi::c_char;
 
-use super::Place;
+use super::Location;
 use crate::debug::{check, source};
 
 const FATAL: i32 = 2;
 
 export! {
-    fn __kmpc_error(place: Place, severity: i32, message: *const c_char) {
-        source::error_directive(place.as_ref(), severity == FATAL, message);
+    fn __kmpc_error(location: Location, severity: i32, message: *const c_char) {
+        source::error_directive(location.as_ref(), severity == FATAL, message);
     }
 
     fn __assert_fail_internal(

@@ -44,7 +44,7 @@ mod sync;
 mod tasking;
 
 /// A place in the user's source, which few entry points need.
-type Place = *const crate::environment::Ident;
+type Location = *const devicertl_abi::environment::Ident;
 
 /// # Safety
 /// `items` has `count` of them, or `count` is not positive.

@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 
 use crate::arch::{Gpu, Target};
-use crate::environment::DEVICE;
+use crate::environment::{DEVICE, device_function, seconds_per_tick};
 
 const INVALID_DEVICE: i32 = -2;
 
@@ -18,11 +18,11 @@ export! {
     fn omp_get_device_from_uid(_: *const c_char) -> i32 { INVALID_DEVICE }
     fn omp_get_uid_from_device(_: i32) -> *const c_char { core::ptr::null() }
 
-    fn omp_get_wtick() -> f64 { DEVICE.seconds_per_tick() }
-    fn omp_get_wtime() -> f64 { Target::clock() as f64 * DEVICE.seconds_per_tick() }
+    fn omp_get_wtick() -> f64 { seconds_per_tick() }
+    fn omp_get_wtime() -> f64 { Target::clock() as f64 * seconds_per_tick() }
 
     fn __llvm_omp_indirect_call_lookup(function: *const c_void) -> *const c_void {
-        DEVICE.device_function(function as usize) as *const c_void
+        device_function(function as usize) as *const c_void
     }
 
     fn __llvm_omp_host_call(function: *const c_void, data: *const c_void, bytes: usize) -> u64 {

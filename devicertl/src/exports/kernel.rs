@@ -3,20 +3,20 @@
 //! Without LTO, clang links only the entry points that a file refers to, before openmp-opt runs. So
 //! `__kmpc_target_init` is written with those that openmp-opt may want, which keeps them at hand.
 
-use super::Place;
+use devicertl_abi::entry_points::RUN_BODY;
+use devicertl_abi::environment::{KernelEnvironment, LaunchEnvironment};
+
+use super::Location;
 use crate::arch::{Gpu, Target};
-use crate::environment::{KernelEnvironment, LaunchEnvironment};
 use crate::mapping;
 use crate::parallel::kernel;
 use crate::parallel::workers::{self, Wrapper};
 use crate::state::team::{self, Region};
 
-const RUN_BODY: i32 = -1;
-
 // Only once these are in a kernel can the optimiser tell its state from that of the others.
 export! { inline:
     fn __kmpc_target_init(environment: *const KernelEnvironment, launch: *mut LaunchEnvironment) -> i32 {
-        let environment = &*environment;
+        let environment = &(*environment).configuration;
         let thread = __kmpc_get_hardware_thread_id_in_block();
         if environment.mode.is_spmd() {
             if thread == 0 {
@@ -63,12 +63,12 @@ export! {
 
     #[inline(never)]
     #[cfg_attr(feature = "exports", unsafe(link_section = ".devicertl.aligned_barrier"))]
-    fn __kmpc_barrier_simple_spmd(_: Place, _: Region) {
+    fn __kmpc_barrier_simple_spmd(_: Location, _: Region) {
         Target::aligned_barrier();
     }
 
     #[inline(never)]
-    fn __kmpc_barrier_simple_generic(_: Place, _: Region) {
+    fn __kmpc_barrier_simple_generic(_: Location, _: Region) {
         Target::barrier();
     }
 

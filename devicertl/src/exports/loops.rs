@@ -2,8 +2,8 @@
 
 use core::ffi::c_void;
 
-use super::{Place, Region, slice};
-use crate::mapping::Seat;
+use super::{Location, Region, slice};
+use crate::mapping::Rank;
 use crate::state::team;
 use crate::workshare::Range;
 use crate::workshare::dispatch::{self, Next};
@@ -20,27 +20,27 @@ macro_rules! loops {
     ) => {
         export! { inline:
             fn $for_init(
-                _: Place, region: Region, schedule: i32, has_last: &mut i32,
+                _: Location, region: Region, schedule: i32, has_last: &mut i32,
                 lower: &mut $bits, upper: &mut $bits, stride: &mut $bits, step: $bits, chunk: $step,
             ) {
-                let (schedule, seat) = (Schedule::decode(schedule, chunk.into()), doacross::seat(region.seat()));
-                static_loop::narrow(&mut Bounds { has_last, lower, upper, stride }, step, $signed, schedule, seat);
+                let (schedule, rank) = (Schedule::decode(schedule, chunk.into()), doacross::rank(region.rank()));
+                static_loop::narrow(&mut Bounds { has_last, lower, upper, stride }, step, $signed, schedule, rank);
             }
 
             fn $distribute_init(
-                _: Place, _: Region, schedule: i32, has_last: &mut i32,
+                _: Location, _: Region, schedule: i32, has_last: &mut i32,
                 lower: &mut $bits, upper: &mut $bits, stride: &mut $bits, step: $bits, chunk: $step,
             ) {
                 let schedule = Schedule::decode(schedule, chunk.into());
                 static_loop::distribute(&mut Bounds { has_last, lower, upper, stride }, step, $signed, schedule);
             }
 
-            fn $dispatch_init(_: Place, region: Region, schedule: i32, lower: $bits, upper: $bits, step: $bits, chunk: $step) {
+            fn $dispatch_init(_: Location, region: Region, schedule: i32, lower: $bits, upper: $bits, step: $bits, chunk: $step) {
                 dispatch::start(region, Range::new(lower, upper, step, $signed), Schedule::decode(schedule, chunk.into()));
             }
 
             fn $dispatch_next(
-                _: Place, region: Region, last: *mut i32, from: &mut $bits, to: &mut $bits, stride: Option<&mut $bits>,
+                _: Location, region: Region, last: *mut i32, from: &mut $bits, to: &mut $bits, stride: Option<&mut $bits>,
             ) -> i32 {
                 let (lower, upper, step, has_last) = match dispatch::next(region) {
                     Next::Chunk { lower, upper, step, has_last } => (lower, upper, step, has_last),
@@ -54,27 +54,27 @@ macro_rules! loops {
             }
 
             fn $for_loop(
-                _: Place, body: LoopBody<$bits>, argument: *mut c_void, count: $bits, _threads: $bits, chunk: $bits, _once: i8,
+                _: Location, body: LoopBody<$bits>, argument: *mut c_void, count: $bits, _threads: $bits, chunk: $bits, _once: i8,
             ) {
-                static_loop::for_each(loops!(@count count, $step, $signed), team::seat(), chunk, |index| body(index, argument));
+                static_loop::for_each(loops!(@count count, $step, $signed), team::rank(), chunk, |index| body(index, argument));
             }
 
-            fn $distribute_loop(_: Place, body: LoopBody<$bits>, argument: *mut c_void, count: $bits, chunk: $bits, _once: i8) {
-                static_loop::for_each(loops!(@count count, $step, $signed), Seat::in_grid(), chunk, |index| body(index, argument));
+            fn $distribute_loop(_: Location, body: LoopBody<$bits>, argument: *mut c_void, count: $bits, chunk: $bits, _once: i8) {
+                static_loop::for_each(loops!(@count count, $step, $signed), Rank::in_grid(), chunk, |index| body(index, argument));
             }
 
             fn $distribute_for_loop(
-                _: Place, body: LoopBody<$bits>, argument: *mut c_void, count: $bits, _threads: $bits,
+                _: Location, body: LoopBody<$bits>, argument: *mut c_void, count: $bits, _threads: $bits,
                 team_chunk: $bits, thread_chunk: $bits, _once: i8,
             ) {
-                let (teams, threads) = ((Seat::in_grid(), team_chunk), (team::seat(), thread_chunk));
+                let (teams, threads) = ((Rank::in_grid(), team_chunk), (team::rank(), thread_chunk));
                 static_loop::for_each_in_grid(loops!(@count count, $step, $signed), teams, threads, |index| body(index, argument));
             }
         }
 
         export! {
             /// Ends an iteration of an ordered loop. The turn passes on when the next chunk is asked for.
-            fn $dispatch_fini(_: Place, _: Region) {}
+            fn $dispatch_fini(_: Location, _: Region) {}
         }
     };
     (@count $count:ident, $step:ty, $signed:literal) => {
@@ -108,18 +108,18 @@ loops! { u64, i64, false:
 
 export! {
     /// A static loop keeps no state, and any other left its own when it ran out of chunks.
-    fn __kmpc_for_static_fini(_: Place, _: Region) {}
-    fn __kmpc_distribute_static_fini(_: Place, _: Region) {}
-    fn __kmpc_dispatch_deinit(_: Place, _: Region) {}
+    fn __kmpc_for_static_fini(_: Location, _: Region) {}
+    fn __kmpc_distribute_static_fini(_: Location, _: Region) {}
+    fn __kmpc_dispatch_deinit(_: Location, _: Region) {}
 
-    fn __kmpc_ordered(_: Place, _: Region) { dispatch::enter_ordered() }
+    fn __kmpc_ordered(_: Location, _: Region) { dispatch::enter_ordered() }
     /// The turn passes on when the next chunk is asked for.
-    fn __kmpc_end_ordered(_: Place, _: Region) {}
+    fn __kmpc_end_ordered(_: Location, _: Region) {}
 
-    fn __kmpc_doacross_init(_: Place, _: Region, count: i32, dimensions: *const Dimension) {
+    fn __kmpc_doacross_init(_: Location, _: Region, count: i32, dimensions: *const Dimension) {
         doacross::start(slice(dimensions, count));
     }
-    fn __kmpc_doacross_wait(_: Place, _: Region, iteration: *const i64) { doacross::wait(iteration) }
-    fn __kmpc_doacross_post(_: Place, _: Region, iteration: *const i64) { doacross::post(iteration) }
-    fn __kmpc_doacross_fini(_: Place, _: Region) { doacross::finish() }
+    fn __kmpc_doacross_wait(_: Location, _: Region, iteration: *const i64) { doacross::wait(iteration) }
+    fn __kmpc_doacross_post(_: Location, _: Region, iteration: *const i64) { doacross::post(iteration) }
+    fn __kmpc_doacross_fini(_: Location, _: Region) { doacross::finish() }
 }

@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use super::{Place, Region};
+use super::{Location, Region};
 use crate::mapping;
 use crate::parallel::workers::{self, Wrapper};
 use crate::parallel::{Body, region};
@@ -17,7 +17,7 @@ fn requested(threads: i32) -> Option<u32> {
 
 export! { inline:
     fn __kmpc_parallel_60(
-        _: Place, _: Region, condition: i32, threads: i32, _proc_bind: i32,
+        _: Location, _: Region, condition: i32, threads: i32, _proc_bind: i32,
         body: *const c_void, wrapper: Wrapper, arguments: Arguments, count: usize, strict: i32,
     ) {
         let threads = if condition == 0 { Some(1) } else { requested(threads) };
@@ -27,8 +27,8 @@ export! { inline:
         region::run(threads, Body::new(body, arguments, count), (!wrapper.is_null()).then_some(wrapper));
     }
 
-    fn __kmpc_parallel_spmd(place: Place, threads: i32, body: *const c_void, arguments: Arguments, count: usize) {
-        __kmpc_parallel_60(place, Region::CURRENT, 1, threads, -1, body, core::ptr::null(), arguments, count, 0);
+    fn __kmpc_parallel_spmd(location: Location, threads: i32, body: *const c_void, arguments: Arguments, count: usize) {
+        __kmpc_parallel_60(location, Region::CURRENT, 1, threads, -1, body, core::ptr::null(), arguments, count, 0);
     }
 }
 
@@ -46,16 +46,16 @@ export! {
     }
 
     /// The host has applied the clause, when it launched the kernel.
-    fn __kmpc_push_num_teams(_: Place, _: Region, _teams: i32, _thread_limit: i32) {}
+    fn __kmpc_push_num_teams(_: Location, _: Region, _teams: i32, _thread_limit: i32) {}
 
     /// A GPU has no places, and the clause is ignored while `bind-var` is false.
-    fn __kmpc_push_proc_bind(_: Place, _: Region, _policy: i32) {}
+    fn __kmpc_push_proc_bind(_: Location, _: Region, _policy: i32) {}
 
-    fn __kmpc_global_thread_num(_: Place) -> Region { Region::CURRENT }
-    fn __kmpc_parallel_level(_: Place, _: Region) -> u16 { team::level() as u16 }
+    fn __kmpc_global_thread_num(_: Location) -> Region { Region::CURRENT }
+    fn __kmpc_parallel_level(_: Location, _: Region) -> u16 { team::level() as u16 }
 
-    fn omp_get_thread_num() -> u32 { team::seat().index }
-    fn omp_get_num_threads() -> u32 { team::seat().count }
+    fn omp_get_thread_num() -> u32 { team::rank().index }
+    fn omp_get_num_threads() -> u32 { team::rank().count }
     fn omp_get_thread_limit() -> u32 { team::capacity() }
     fn omp_get_team_num() -> u32 { mapping::team() }
     fn omp_get_num_teams() -> u32 { mapping::teams() }
@@ -64,10 +64,10 @@ export! {
     fn omp_in_parallel() -> u32 { team::is_active().into() }
 
     fn omp_get_ancestor_thread_num(level: i32) -> i32 {
-        team::seat_at(level).map_or(-1, |seat| seat.index as i32)
+        team::rank_at(level).map_or(-1, |rank| rank.index as i32)
     }
 
     fn omp_get_team_size(level: i32) -> i32 {
-        team::seat_at(level).map_or(-1, |seat| seat.count as i32)
+        team::rank_at(level).map_or(-1, |rank| rank.count as i32)
     }
 }
