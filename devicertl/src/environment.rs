@@ -12,7 +12,8 @@ unsafe extern "C" {
     /// The value of `-fopenmp-target-debug`.
     #[link_name = symbol!(debug_kind)]
     pub safe static COMPILED_DEBUG_BITS: u32;
-    /// Not 0 if the pass has serialised AMD's locks, so that one lane of a warp at a time asks for one.
+    /// Not 0 if the pass has serialised AMD's locks, so that one lane of a warp at a time asks for
+    /// one.
     #[link_name = "__devicertl_lanes_take_turns"]
     pub safe static LOCKS_ARE_SERIALISED: u32;
     /// Team-shared memory whose size the launch chooses.
@@ -26,12 +27,12 @@ pub fn seconds_per_tick() -> f64 {
 
 /// The device's version of a host function that was declared `indirect`, or else `address` itself.
 pub fn device_function(address: usize) -> usize {
-    let (pairs, count) = (DEVICE.indirect_calls, DEVICE.indirect_call_count);
+    let count = DEVICE.indirect_call_count;
     if count == 0 {
         return address;
     }
     // SAFETY: the plugin wrote that many (host, device) pairs, sorted.
-    let table = unsafe { core::slice::from_raw_parts(pairs, count) };
+    let table = unsafe { core::slice::from_raw_parts(DEVICE.indirect_calls, count) };
     let found = table.binary_search_by_key(&address, |[host, _]| *host).ok();
     found
         .and_then(|index| table.get(index))

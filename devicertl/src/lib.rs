@@ -1,10 +1,11 @@
 //! The OpenMP GPU device runtime.
 //!
 //! With the `exports` feature this crate is the library that clang and flang link into offloaded
-//! kernels. Its public modules are the parts that need no OpenMP state, on which Rust kernels build.
+//! kernels. Its public modules are the parts that need no OpenMP state, on which Rust kernels
+//! build.
 //!
-//! Dependencies point one way: `exports` → constructs (`parallel`, `workshare`, `reduction`, `tasking`,
-//! `allocator`, `affinity`) → `state` → `heap` → `sync` → `debug` → `mapping` → `arch`.
+//! Dependencies point one way: `exports` → constructs (`parallel`, `workshare`, `reduction`,
+//! `tasking`, `allocator`, `affinity`) → `state` → `heap` → `sync` → `debug` → `mapping` → `arch`.
 
 #![cfg_attr(not(test), no_std)]
 #![recursion_limit = "256"]

@@ -46,7 +46,8 @@ pub trait AtomicInteger: AtomicValue + sealed::Value<Bits = Self> + Integer {}
 #[repr(transparent)]
 pub struct Atomic<T: AtomicValue, S: Scope = Grid> {
     bits: sync::Atomic<T::Bits, S::Threads>,
-    /// A team's address means another array in another team, so no static may hold one.
+    /// It is not `Sync`, so that no static can hold a reference to one: an address in team-shared
+    /// memory means a different array in each team.
     unshareable: PhantomData<*const T>,
 }
 

@@ -31,7 +31,7 @@ pub fn print(text: fmt::Arguments) {
         _ = Printf::new().write_fmt(text);
         return;
     };
-    // Measuring first lets the whole text take one place, whatever other threads print.
+    // The text is measured first, so that it gets one unbroken range whatever other threads print.
     let mut measure = Cursor {
         start: null_mut(),
         room: 0,
@@ -50,7 +50,7 @@ pub fn print(text: fmt::Arguments) {
     }
 }
 
-/// Writes as much as there is room for, and counts all.
+/// Writes as much of a text as there is room for, and counts its whole length.
 pub struct Cursor {
     start: *mut u8,
     room: usize,

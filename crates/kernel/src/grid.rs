@@ -25,7 +25,8 @@ pub fn teams() -> usize {
     mapping::teams() as usize
 }
 
-/// This thread's part of a loop that the whole grid shares, like OpenMP's `distribute parallel for`.
+/// This thread's part of a loop that the whole grid shares, like OpenMP's `distribute parallel
+/// for`.
 ///
 /// To add up many elements in each thread, prefer `sum` or `fold` to a `for` loop: they unroll.
 #[inline]
@@ -59,7 +60,7 @@ pub fn fence() {
     Device::fence();
 }
 
-/// The host refuses a launch whose threads do not count in 32 bits.
+/// This thread's rank in the grid. It cannot overflow: the host refuses 2³² threads or more.
 #[inline]
 fn rank() -> Rank {
     let threads = mapping::threads();

@@ -5,7 +5,8 @@ use core::ops::Range;
 use devicertl::mapping::Rank;
 use devicertl::workshare::partition::{Cyclic, cyclic};
 
-/// The part of a loop that falls to one thread or team: see [`grid::indices`](crate::grid::indices).
+/// The part of a loop that falls to one thread or team: see
+/// [`grid::indices`](crate::grid::indices).
 ///
 /// Neighbours get neighbouring indices, so their memory accesses combine.
 #[derive(Clone, Debug)]

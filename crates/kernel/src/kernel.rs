@@ -4,11 +4,11 @@ use core::marker::PhantomData;
 
 /// A kernel whose parameters are the tuple `P`: the type of a [`#[kernel]`](macro@crate::kernel)
 /// function, as the host sees it.
-// A constant would take its name away from variables, as any `let sum` would be a pattern. The
-// argument is there to give a lifetime to those that the parameters leave out.
+// A kernel is a function and not a constant, because a constant `sum` would turn every `let sum`
+// into a pattern. The argument supplies the lifetime that parameters such as `&[T]` leave out.
 pub type Kernel<P> = fn(&'static ()) -> Identity<P>;
 
-/// What a launch checks a [`Kernel`] by.
+/// The name and the signature by which a launch finds and checks a [`Kernel`].
 pub struct Identity<P> {
     name: &'static str,
     signature: u64,

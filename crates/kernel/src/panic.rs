@@ -47,7 +47,7 @@ fn formatted(message: &PanicMessage, location: &Location) -> ! {
     })
 }
 
-/// Takes the place of `core::panicking::panic_bounds_check`, and leaves the words to the host.
+/// Takes the place of `core::panicking::panic_bounds_check`, and leaves the formatting to the host.
 #[cold]
 #[inline(never)]
 #[unsafe(export_name = "__devicertl_out_of_bounds")]
@@ -63,7 +63,7 @@ fn out_of_bounds(index: usize, length: usize, location: &Location) -> ! {
     })
 }
 
-/// Stops as a failed `assert` does in C.
+/// Reports a panic in code that a C program called: it prints and traps, as a failed `assert` does.
 fn under_c(message: &dyn core::fmt::Display, location: &Location) -> ! {
     println!(
         "thread {} of team {} panicked at {location}: {message}",

@@ -20,7 +20,8 @@ use crate::{Indices, Plain, grid};
 /// }
 /// ```
 ///
-/// There is no safe way to another thread's element. Use `&[`[`Atomic<T>`](crate::Atomic)`]` for that.
+/// There is no safe way to another thread's element. Use `&[`[`Atomic<T>`](crate::Atomic)`]` for
+/// that.
 ///
 /// ```compile_fail,E0608
 /// # use devicertl_kernel::{Partitioned, kernel};

@@ -57,14 +57,15 @@ impl<'a, T: Plain> Parameter<'a> for Reduction<'a, T> {
 }
 
 impl<T: Plain> Reduction<'_, T> {
-    /// Combines every thread's `value`. [Collective](crate#collective-calls) over the grid, though no
-    /// team waits for another.
+    /// Combines every thread's `value`. [Collective](crate#collective-calls) over the grid, though
+    /// no team waits for another.
     ///
     /// `combine` should be associative and commutative. The order depends only on the launch's
     /// shape and the warp's width, so a floating-point sum has the same bits in every run.
     #[inline]
     pub fn reduce(self, value: T, combine: impl Fn(T, T) -> T) {
-        // SAFETY: the host made room for a value from each team, and only atomics touch the counter.
+        // SAFETY: the host made room for a value from each team, and only atomics touch the
+        // counter.
         let (arrived, values) = unsafe {
             let arrived = Atomic::<u32, Device>::at(&raw mut (*self.partials).arrived);
             (arrived, (&raw mut (*self.partials).values).cast::<T>())
@@ -85,11 +86,12 @@ impl<T: Plain> Reduction<'_, T> {
         let mine = team::indices(0..grid::teams())
             .map(|team| unsafe { values.add(team).read() })
             .reduce(&combine);
-        // With fewer teams than threads, the later threads have nothing, and theirs is left out.
+        // With fewer teams than threads, the later threads have read no value, and are left out.
         let holders = grid::teams().min(team::size()) as u32;
-        if let Some(total) =
-            reduction::team(Rank::in_block(), holders, mine.unwrap_or(value), combine)
-        {
+        // SAFETY: any bits make a plain value, and `holders` is from 1 to the team's size.
+        let total =
+            unsafe { reduction::team(Rank::in_block(), holders, mine.unwrap_or(value), combine) };
+        if let Some(total) = total {
             arrived.store(0);
             // SAFETY: one thread of the grid gets here, and the host reads after the kernel's end.
             unsafe {

@@ -5,7 +5,8 @@ use core::mem::MaybeUninit;
 
 use crate::{Atomic, AtomicValue, Team, team};
 
-/// An array that the threads of a team share, in the GPU's fast memory. [Collective](crate#collective-calls).
+/// An array that the threads of a team share, in the GPU's fast memory.
+/// [Collective](crate#collective-calls).
 ///
 /// `shared!([T; N] = value)` fills it, and gives a `&[`[`Atomic<T, Team>`](Atomic)`; N]`. A
 /// [`team::barrier`] lets each thread see what the others stored. Each place where the macro is

@@ -89,7 +89,8 @@ pub fn reduce<T: Plain>(value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
 /// Every thread makes this same call, and no value refers to a thread's stack.
 #[inline]
 pub unsafe fn reduce_unchecked<T: Copy>(value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
-    reduction::team(Rank::in_block(), mapping::threads(), value, combine)
+    // SAFETY: the caller vouches that every thread is here.
+    unsafe { reduction::team(Rank::in_block(), mapping::threads(), value, combine) }
 }
 
 /// The values of threads 0 up to and including this one, combined in that order.

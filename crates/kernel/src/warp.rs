@@ -107,7 +107,8 @@ pub fn reduce<T: Plain>(value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
 /// Every lane makes this same call, and no value refers to a thread's stack.
 #[inline]
 pub unsafe fn reduce_unchecked<T: Copy>(value: T, combine: impl Fn(T, T) -> T) -> Option<T> {
-    reduction::warp(Rank::in_block().lane(), value, combine)
+    // SAFETY: the caller vouches that every lane is here.
+    unsafe { reduction::warp(Rank::in_block().lane(), value, combine) }
 }
 
 /// For each of the first `count` lanes, the values of the lanes up to it, combined in order.

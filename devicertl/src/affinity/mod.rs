@@ -27,7 +27,7 @@ unsafe impl Sync for Stored {}
 )]
 static STORED: Stored = Stored(UnsafeCell::new(([0; LONGEST_FORMAT], None)));
 
-/// Takes text, and keeps as much as fits.
+/// A caller's buffer for text. It keeps as much as fits, and counts the whole length.
 pub struct Buffer<'a> {
     room: &'a mut [u8],
     length: usize,
@@ -64,15 +64,17 @@ impl<'a> Buffer<'a> {
 }
 
 fn stored() -> &'static [u8] {
-    // SAFETY: nobody sets it meanwhile.
+    // SAFETY: the caller of `set_format` rules out a write at the same time.
     let (text, length) = unsafe { &*STORED.0.get() };
     length
         .and_then(|length| text.get(..length))
         .unwrap_or(INITIAL_FORMAT)
 }
 
-pub fn set_format(format: &[u8]) {
-    // SAFETY: nobody uses it meanwhile.
+/// # Safety
+/// No other thread of the device uses the stored format meanwhile.
+pub unsafe fn set_format(format: &[u8]) {
+    // SAFETY: the caller vouches for it.
     let (text, length) = unsafe { &mut *STORED.0.get() };
     if format.len() > LONGEST_FORMAT {
         stop!(
@@ -107,14 +109,11 @@ fn value(field: Field) -> i64 {
     }
 }
 
-/// An empty format stands for the stored one.
+/// Describes this thread in `format`, or in the stored format if that is empty.
 #[inline(never)]
 pub fn capture<'a>(mut buffer: Buffer<'a>, format: &[u8]) -> Buffer<'a> {
-    expand(
-        if format.is_empty() { stored() } else { format },
-        value,
-        |byte| buffer.push(byte),
-    );
+    let format = if format.is_empty() { stored() } else { format };
+    expand(format, value, |byte| buffer.push(byte));
     buffer
 }
 
@@ -123,11 +122,8 @@ pub fn display(format: &[u8]) {
     let text = heap::allocate_or_stop(bytes);
     // SAFETY: the block is new and that large, and holds a C string when it is printed.
     unsafe {
-        capture(
-            Buffer::new(core::slice::from_raw_parts_mut(text, bytes)),
-            format,
-        )
-        .terminate();
+        let room = core::slice::from_raw_parts_mut(text, bytes);
+        capture(Buffer::new(room), format).terminate();
         Target::print(c"%s\n", &[text as u64]);
         heap::free(text);
     }

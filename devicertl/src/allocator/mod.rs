@@ -15,17 +15,21 @@ use crate::debug::stop;
 use crate::heap::{self, Heap};
 use crate::state::task_state;
 
-/// Lies just before memory that does not start at its block's start.
+/// Says where memory came from. Only memory from a custom allocator, or with a very large
+/// alignment, has one. It lies just before that memory, which therefore never starts its block.
 #[repr(C)]
 struct Header {
     allocator: Handle,
-    /// What was taken from the allocator's pool.
+    /// The bytes that were charged to the allocator's pool.
     bytes: usize,
 }
 
-/// Null if `bytes` is 0, or there is no room and the allocator's fallback allows it.
+/// Returns null if `bytes` is 0, or if there is no room and the allocator's fallback allows that.
+///
+/// # Safety
+/// `allocator` has not been destroyed.
 #[inline(always)]
-pub fn allocate(alignment: usize, bytes: usize, allocator: Handle) -> *mut u8 {
+pub unsafe fn allocate(alignment: usize, bytes: usize, allocator: Handle) -> *mut u8 {
     let allocator = if allocator == NULL_ALLOCATOR {
         task_state::icvs().allocator
     } else {
@@ -37,15 +41,23 @@ pub fn allocate(alignment: usize, bytes: usize, allocator: Handle) -> *mut u8 {
         _ if allocator <= LAST_PREDEFINED && alignment <= heap::PAGE_BYTES => {
             heap::allocate(bytes.max(alignment))
         }
-        _ => allocate_with_header(alignment, bytes, allocator),
+        // SAFETY: the contract is the same.
+        _ => unsafe { allocate_with_header(alignment, bytes, allocator) },
     }
 }
 
+/// # Safety
+/// As for [`allocate`].
 #[cold]
 #[inline(never)]
-fn allocate_with_header(mut alignment: usize, bytes: usize, mut allocator: Handle) -> *mut u8 {
+unsafe fn allocate_with_header(
+    mut alignment: usize,
+    bytes: usize,
+    mut allocator: Handle,
+) -> *mut u8 {
     loop {
-        let Some(custom) = Custom::named(allocator) else {
+        // SAFETY: OpenMP requires that an allocator's fallback lives as long as it does.
+        let Some(custom) = (unsafe { Custom::named(allocator) }) else {
             return place(alignment, Header { allocator, bytes });
         };
         alignment = alignment.max(custom.alignment);
@@ -75,9 +87,11 @@ fn place(alignment: usize, header: Header) -> *mut u8 {
         return block;
     }
     let memory = block.map_addr(|start| (start + alignment) & !(alignment - 1));
-    Heap::program().mark_inside(block, memory);
-    // SAFETY: a block is aligned for a header, so at least one fits before the memory.
-    unsafe { memory.cast::<Header>().sub(1).write(header) };
+    // SAFETY: the block is new. It is aligned for a header, so at least one fits before the memory.
+    unsafe {
+        Heap::program().mark_inside(block, memory);
+        memory.cast::<Header>().sub(1).write(header);
+    }
     memory
 }
 
@@ -86,7 +100,8 @@ fn place(alignment: usize, header: Header) -> *mut u8 {
 /// # Safety
 /// `memory` is live, and came from [`allocate`].
 unsafe fn origin(memory: *mut u8) -> (*mut u8, Header) {
-    let block = Heap::program().block_at(memory);
+    // SAFETY: `place` marked any memory that lies past its block's first page.
+    let block = unsafe { Heap::program().block_at(memory) };
     let header = match block.cast() == memory {
         true => Header {
             allocator: DEFAULT_ALLOCATOR,
@@ -119,43 +134,42 @@ pub unsafe fn free(memory: *mut u8) {
     }
 }
 
-pub fn allocate_zeroed(alignment: usize, count: usize, size: usize, allocator: Handle) -> *mut u8 {
+/// # Safety
+/// As for [`allocate`].
+pub unsafe fn allocate_zeroed(
+    alignment: usize,
+    count: usize,
+    size: usize,
+    allocator: Handle,
+) -> *mut u8 {
     let bytes = count.saturating_mul(size);
-    let memory = allocate(alignment, bytes, allocator);
-    if !memory.is_null() {
-        // SAFETY: memory starts, and its block ends, on a multiple of 16.
-        unsafe {
-            memory
-                .cast::<u128>()
-                .write_bytes(0, bytes.div_ceil(size_of::<u128>()))
+    // SAFETY: the contract is the same. The memory starts, and its block ends, on a multiple of 16.
+    unsafe {
+        let memory = allocate(alignment, bytes, allocator);
+        if !memory.is_null() {
+            memory.cast::<u128>().write_bytes(0, bytes.div_ceil(16));
         }
+        memory
     }
-    memory
 }
 
 /// # Safety
 /// `old` is null, or came from [`allocate`] and is not used again unless this fails.
 pub unsafe fn reallocate(old: *mut u8, bytes: usize, allocator: Handle) -> *mut u8 {
-    if old.is_null() {
-        return allocate(1, bytes, allocator);
-    }
     // SAFETY: the caller vouches for `old`. Both start, and their blocks end, on a multiple of 16.
     unsafe {
+        if old.is_null() {
+            return allocate(1, bytes, allocator);
+        }
         let (_, header) = origin(old);
-        let new = allocate(
-            1,
-            bytes,
-            if allocator == NULL_ALLOCATOR {
-                header.allocator
-            } else {
-                allocator
-            },
-        );
+        let new = match allocator {
+            NULL_ALLOCATOR => header.allocator,
+            _ => allocator,
+        };
+        let new = allocate(1, bytes, new);
         if !new.is_null() {
-            old.cast::<u128>().copy_to_nonoverlapping(
-                new.cast(),
-                bytes.min(header.bytes).div_ceil(size_of::<u128>()),
-            );
+            let units = bytes.min(header.bytes).div_ceil(16);
+            old.cast::<u128>().copy_to_nonoverlapping(new.cast(), units);
         }
         if !new.is_null() || bytes == 0 {
             free(old);

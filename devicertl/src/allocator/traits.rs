@@ -30,13 +30,16 @@ pub enum Fallback {
 pub struct Custom {
     pub alignment: usize,
     pub fallback: Fallback,
-    /// The bytes that its pool has left. It orders nothing.
+    /// The bytes that are left in its pool. The count orders no other memory.
     pool: Atomic<u64, Device>,
 }
 
 impl Custom {
     /// `None` for a predefined allocator, and for one that was not made on this device.
-    pub fn named(handle: Handle) -> Option<&'static Self> {
+    ///
+    /// # Safety
+    /// The allocator is not destroyed while the result is in use.
+    pub unsafe fn named(handle: Handle) -> Option<&'static Self> {
         let address = handle as *mut Self;
         // SAFETY: a handle into the heap is from `create`, and lives until it is destroyed.
         Heap::program()
@@ -54,7 +57,7 @@ impl Custom {
         self.pool.add(bytes as u64);
     }
 
-    /// The other traits ask for nothing that the heap does not already give.
+    /// Reads `alignment`, `pool_size` and the fallback. The heap already meets every other trait.
     fn from_traits(traits: &[Trait]) -> Option<Self> {
         let value = |key| {
             let given = traits.iter().rfind(|given| given.key == key);
@@ -82,7 +85,7 @@ impl Custom {
     }
 }
 
-/// The null allocator if the traits make no sense, or the heap is full.
+/// Makes an allocator. Returns the null allocator if the traits make no sense, or the heap is full.
 pub fn create(traits: &[Trait]) -> Handle {
     let Some(custom) = Custom::from_traits(traits) else {
         return NULL_ALLOCATOR;
@@ -98,8 +101,10 @@ pub fn create(traits: &[Trait]) -> Handle {
 /// # Safety
 /// Neither the allocator nor its memory is used again.
 pub unsafe fn destroy(allocator: Handle) {
-    if Custom::named(allocator).is_some() {
-        // SAFETY: `create` took it from the heap.
-        unsafe { heap::free(allocator as *mut u8) }
+    // SAFETY: the allocator is live, and `create` took it from the heap.
+    unsafe {
+        if Custom::named(allocator).is_some() {
+            heap::free(allocator as *mut u8)
+        }
     }
 }

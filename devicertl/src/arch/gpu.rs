@@ -16,7 +16,7 @@ pub type Word = MaybeUninit<u32>;
 /// A direction in a team or in the grid.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Axis {
-    /// The only one that OpenMP's constructs use.
+    /// The first axis, and the only one that OpenMP's constructs use.
     X,
     /// The second.
     Y,
@@ -25,7 +25,7 @@ pub enum Axis {
 }
 
 impl Axis {
-    /// Its item of three.
+    /// The item of `[x, y, z]` that belongs to this axis.
     pub fn pick<T>(self, [x, y, z]: [T; 3]) -> T {
         match self {
             Self::X => x,
@@ -37,7 +37,8 @@ impl Axis {
 
 /// What a target must supply.
 ///
-/// Every lane in the `lanes` of a collective must make the same call, and the caller is one of them.
+/// Every lane in the `lanes` of a collective must make the same call, and the caller is one of
+/// them.
 pub trait Gpu {
     /// Whether a lane that waits stops the other lanes of its warp too.
     const LOCKSTEP: bool;
@@ -59,13 +60,13 @@ pub trait Gpu {
     /// This thread's place in its warp.
     fn lane() -> u32;
 
-    /// Some lanes that are here together, this one among them.
+    /// A set of lanes that are running this call together. It includes this lane.
     fn active_lanes() -> LaneMask;
     /// Those of `lanes` that pass true.
     fn ballot(lanes: LaneMask, vote: bool) -> LaneMask;
     /// The `word` of lane `from`, which is one of `lanes`.
     fn shuffle(lanes: LaneMask, word: Word, from: u32) -> Word;
-    /// The same where every lane names the same `from`.
+    /// [`shuffle`](Self::shuffle), where every lane names the same `from`.
     fn broadcast(lanes: LaneMask, word: Word, from: u32) -> Word {
         Self::shuffle(lanes, word, from)
     }
@@ -77,9 +78,10 @@ pub trait Gpu {
 
     /// Waits for the whole team, which is at this same call, and orders its memory accesses.
     fn aligned_barrier();
-    /// The same for threads that may be at different calls. Those that have ended count as here.
+    /// A barrier for threads that may be at different calls. Threads that have ended count as
+    /// arrived.
     fn barrier();
-    /// The same for the first `threads` of the team, if the hardware can; otherwise returns false.
+    /// A barrier for the team's first `threads`. If the hardware has none, it only returns false.
     fn counted_barrier(threads: u32) -> bool;
 
     /// Whether `address` is on this thread's stack, which no other thread and no atomic can reach.

@@ -23,8 +23,10 @@ cfg_if::cfg_if! {
     }
 }
 
-/// Marks code that is wrong if every thread runs it on one thread's behalf, with its stores guarded.
-/// openmp-opt does not make a kernel SPMD whose serial part may reach this.
+/// Keeps openmp-opt from making a generic kernel SPMD if its serial part may reach this call.
+///
+/// In such a kernel every thread runs the serial part, and only one thread's stores take effect.
+/// Code that asks which lane it is, such as the heap's or a lock's, would then be wrong.
 #[inline(always)]
 pub(crate) fn stay_generic() {
     #[cfg(feature = "exports")]

@@ -94,8 +94,9 @@ impl Gpu for Nvptx {
     }
 
     fn active_lanes() -> LaneMask {
-        // The caller's bit is already set. Naming it keeps ptxas from taking the mask to be the same
-        // in all lanes that later run together: groups with different masks can merge, and would hang.
+        // The caller's bit is already set. Setting it again keeps ptxas from assuming that all
+        // lanes which later run together have the same mask. Groups with different masks can
+        // reconverge, and would then hang.
         LaneMask((activemask() | 1 << (laneid() % WIDTH)).into())
     }
 
@@ -126,7 +127,8 @@ impl Gpu for Nvptx {
     fn counted_barrier(threads: u32) -> bool {
         let whole_warps = threads.is_multiple_of(WIDTH);
         if whole_warps {
-            // On the H100, a warp that arrived in parts got through before its last lanes came.
+            // The warp must arrive as one: on the H100, the barrier counts a diverged warp as
+            // soon as its first lanes arrive.
             bar_warp_sync(u32::MAX);
             barrier_count(COUNTED_BARRIER, threads);
         }

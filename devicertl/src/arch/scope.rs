@@ -1,4 +1,5 @@
-//! Atomics and fences that concern a team or a device. rustc knows only the whole system's.
+//! Atomics and fences that concern a team or a device. rustc's own have system scope, which is
+//! slower.
 
 /// A type that atomics work on.
 pub trait Integer: num_traits::PrimInt + num_traits::WrappingAdd + sealed::Sealed {}
@@ -17,7 +18,8 @@ integers!(u32, i32, u64, i64);
 
 /// The threads among which an operation is atomic, or a fence orders.
 ///
-/// The atomics order nothing: LLVM's NVPTX back end would drop the ordering of some. Use fences.
+/// The atomics are relaxed, because LLVM's NVPTX back end drops the ordering of read-modify-write
+/// operations. Order memory with the fences.
 ///
 /// Every `place` must be valid, aligned, and not on a thread's stack.
 #[allow(clippy::missing_safety_doc, reason = "stated once, for all, above")]
@@ -49,7 +51,8 @@ pub struct Team;
 /// Every thread on the GPU.
 pub struct Device;
 
-/// The finishing pass narrows what it finds in a function with that section, then inlines it.
+/// Implements [`Scope`]. `compiler/bitcode` gives the atomics and fences in a function the scope
+/// that its section names, and then inlines the function.
 #[cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
 macro_rules! scope {
     ($scope:ty, $section:literal) => {

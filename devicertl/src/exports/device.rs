@@ -14,7 +14,7 @@ export! {
     fn omp_get_initial_device() -> i32 { DEVICE.device_count }
     fn omp_get_num_procs() -> i32 { DEVICE.resident_warps.max(1) as i32 }
 
-    /// The host does not tell a device the identifiers.
+    /// The host does not tell a device any unique identifiers, so these two find none.
     fn omp_get_device_from_uid(_: *const c_char) -> i32 { INVALID_DEVICE }
     fn omp_get_uid_from_device(_: i32) -> *const c_char { core::ptr::null() }
 

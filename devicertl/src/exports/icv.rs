@@ -40,7 +40,8 @@ export! {
     /// Only an environment variable could raise it, and the host passes none to the device.
     fn omp_get_max_task_priority() -> i32 { 0 }
 
-    /// `cancel-var` is false for the same reason, so OpenMP has these requests ignored.
+    /// `cancel-var` is false for the same reason, and OpenMP then requires that `cancel` is
+    /// ignored.
     fn omp_get_cancellation() -> i32 { 0 }
     fn __kmpc_cancel(_: super::Location, _: super::Region, _construct: i32) -> i32 { 0 }
     fn __kmpc_cancellationpoint(_: super::Location, _: super::Region, _construct: i32) -> i32 { 0 }

@@ -1,7 +1,8 @@
 //! The start and end of a kernel, and the calls that openmp-opt adds to it.
 //!
-//! Without LTO, clang links only the entry points that a file refers to, before openmp-opt runs. So
-//! `__kmpc_target_init` is written with those that openmp-opt may want, which keeps them at hand.
+//! Without LTO, clang links only the entry points that a file refers to, and does so before
+//! openmp-opt runs. So `__kmpc_target_init` calls those that openmp-opt may want, which keeps them
+//! in the file.
 
 use devicertl_abi::entry_points::RUN_BODY;
 use devicertl_abi::environment::{KernelEnvironment, LaunchEnvironment};
@@ -13,7 +14,7 @@ use crate::parallel::kernel;
 use crate::parallel::workers::{self, Wrapper};
 use crate::state::team::{self, Region};
 
-// Only once these are in a kernel can the optimiser tell its state from that of the others.
+// These are inlined so that the optimiser can tell each kernel's state from that of the others.
 export! { inline:
     fn __kmpc_target_init(environment: *const KernelEnvironment, launch: *mut LaunchEnvironment) -> i32 {
         let environment = &(*environment).configuration;
@@ -88,7 +89,7 @@ export! {
     }
 }
 
-/// The workers' loop, for a kernel to which openmp-opt has not given one.
+/// The workers' state machine, for a kernel for which openmp-opt has not written one.
 ///
 /// # Safety
 /// The caller is a worker of a generic kernel.

@@ -1,5 +1,5 @@
-//! What compiled code expects of the C and C++ libraries. Finishing makes each a weak definition,
-//! which a real library replaces, or drops it where the target's driver has its own.
+//! What compiled code expects of the C and C++ libraries. `compiler/bitcode` makes each a weak
+//! definition, which a real library replaces, or drops it where the target's driver has its own.
 
 use core::ffi::{c_char, c_void};
 

@@ -11,7 +11,9 @@ use crate::workshare::doacross::{self, Dimension};
 use crate::workshare::schedule::Schedule;
 use crate::workshare::static_loop::{self, Bounds};
 
-/// `$bits` carries the variable, whether or not it is `$signed`; `$step` is the signed type.
+/// Declares the entry points for one type of loop variable. `$bits` is the unsigned type of its
+/// width, which carries it whether or not it is `$signed`, and `$step` is the signed type of that
+/// width.
 macro_rules! loops {
     (
         $bits:ty, $step:ty, $signed:literal:
@@ -44,7 +46,7 @@ macro_rules! loops {
             ) -> i32 {
                 let (lower, upper, step, has_last) = match dispatch::next(region) {
                     Next::Chunk { lower, upper, step, has_last } => (lower, upper, step, has_last),
-                    // Compiled loops count up.
+                    // This chunk is empty, because compiled loops count up.
                     Next::NotYet => (1, 0, 1, false),
                     Next::Finished => return 0,
                 };
@@ -73,7 +75,8 @@ macro_rules! loops {
         }
 
         export! {
-            /// Ends an iteration of an ordered loop. The turn passes on when the next chunk is asked for.
+            /// Ends an iteration of an ordered loop. The turn passes on when the next chunk is
+            /// asked for.
             fn $dispatch_fini(_: Location, _: Region) {}
         }
     };
@@ -107,7 +110,8 @@ loops! { u64, i64, false:
 }
 
 export! {
-    /// A static loop keeps no state, and any other left its own when it ran out of chunks.
+    /// These have nothing to do. A static loop keeps no state, and a thread leaves any other loop
+    /// when it finds no more chunks.
     fn __kmpc_for_static_fini(_: Location, _: Region) {}
     fn __kmpc_distribute_static_fini(_: Location, _: Region) {}
     fn __kmpc_dispatch_deinit(_: Location, _: Region) {}

@@ -1,4 +1,4 @@
-//! Escaped variables, allocators and memory spaces.
+//! Globalized variables, allocators and memory spaces.
 
 use super::{Region, slice};
 use crate::allocator::spaces::{self, NULL_SPACE, Space};
@@ -12,7 +12,7 @@ export! {
     #[inline(never)]
     fn __kmpc_free_shared(block: *mut u8, bytes: usize) { globalized::pop(block, bytes) }
 
-    /// For the `allocate` directive and clause, whose code does not look for null.
+    /// For the `allocate` directive and clause, whose code does not check for null.
     fn __kmpc_aligned_alloc(_: Region, alignment: usize, bytes: usize, allocator: *const u8) -> *mut u8 {
         let memory = allocator::allocate(alignment, bytes.max(1), allocator as Handle);
         if memory.is_null() { heap::exhausted(bytes) } else { memory }
@@ -50,7 +50,7 @@ export! {
         spaces::allocator_of(omp_get_devices_memspace(count, devices, space))
     }
 
-    /// The host cannot reach the heap.
+    /// The host cannot reach the device heap, so no space or allocator serves both.
     fn omp_get_device_and_host_memspace(_device: i32, _: Space) -> Space { NULL_SPACE }
     fn omp_get_devices_and_host_memspace(_count: i32, _devices: *const i32, _: Space) -> Space { NULL_SPACE }
     fn omp_get_devices_all_memspace(_: Space) -> Space { NULL_SPACE }

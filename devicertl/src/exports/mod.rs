@@ -43,7 +43,7 @@ mod reduction;
 mod sync;
 mod tasking;
 
-/// A place in the user's source, which few entry points need.
+/// A location in the user's source, which few entry points need.
 type Location = *const devicertl_abi::environment::Ident;
 
 /// # Safety
@@ -80,7 +80,8 @@ unsafe fn text<'a>(text: *const c_char) -> &'a [u8] {
     }
 }
 
-/// The finished library must have no panic path: one that is left needs this symbol, and fails.
+/// The library must have no path to a panic. Any that the optimiser leaves refers to a symbol which
+/// nothing defines, and that fails the library's build.
 #[cfg(feature = "exports")]
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {

@@ -1,4 +1,4 @@
-//! Parallel regions, and a thread's place in them.
+//! Parallel regions, and a thread's rank in them.
 
 use core::ffi::c_void;
 

@@ -33,6 +33,7 @@ export! { inline:
 }
 
 export! {
-    /// Compiled code only passes it back. The main thread finds the buffer when it needs it.
+    /// Compiled code only passes the result back to the reduction, which finds the buffer by
+    /// itself.
     fn __kmpc_reduction_get_fixed_buffer() -> *mut c_void { core::ptr::null_mut() }
 }

@@ -7,7 +7,7 @@ use crate::state::task_state;
 use crate::sync::Atomic;
 use crate::tasking::reduction::{self, Item};
 use crate::tasking::task::{self, Descriptor, Routine, Task};
-use crate::tasking::taskloop::{self, Cut, DuplicateFn};
+use crate::tasking::taskloop::{self, DuplicateFn, Split};
 use crate::tasking::{Dependence, unfinished};
 
 type Items = *const Dependence;
@@ -84,12 +84,12 @@ export! {
         _: Location, _: Region, task: *mut Descriptor, _condition: i32, lower: *mut i64, upper: *mut i64, step: i64,
         no_group: i32, clause: i32, amount: u64, strict: i32, duplicate: Option<DuplicateFn>,
     ) {
-        let cut = match clause {
-            1 => Cut::Grainsize { size: amount, strict: strict != 0 },
-            2 => Cut::Tasks(amount),
-            _ => Cut::Whole,
+        let split = match clause {
+            1 => Split::Grainsize { size: amount, strict: strict != 0 },
+            2 => Split::Tasks(amount),
+            _ => Split::Whole,
         };
-        let run = || taskloop::run(Task::of(task), [lower, upper], step, cut, duplicate);
+        let run = || taskloop::run(Task::of(task), [lower, upper], step, split, duplicate);
         if no_group != 0 {
             return run();
         }

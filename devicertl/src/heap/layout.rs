@@ -4,7 +4,8 @@ use crate::arch::Device;
 use crate::sync::Atomic;
 
 pub const PAGE_BYTES: usize = 1024;
-/// Every block starts on a multiple of this, and of its size up to a page.
+/// Every block starts on a multiple of this. It also starts on a multiple of its size, rounded up
+/// to a power of two, or of a page if that is less.
 pub const SMALLEST_SLOT: usize = 32;
 pub const LARGEST_SLOT: usize = PAGE_BYTES / 2;
 /// The size classes of slots: each power of two from the smallest to the largest.
@@ -17,19 +18,18 @@ pub const GROUP: u32 = 64;
 
 pub(super) type Word = Atomic<u64, Device>;
 
-/// What a page is used for. The high half of its descriptor says which, and the low half the rest.
+/// What a page is used for. Each page has a descriptor of 64 bits: the variant in the high half,
+/// and its number in the low half.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Page {
-    /// Free, or inside a run. Nothing reads the descriptor of such a page for its own sake.
+    /// The page is free, or lies inside a run.
     Unmarked,
-    /// The first of a run of that many.
+    /// The page is the first of a run of that many.
     Run(u32),
-    /// That many pages after the first of its run.
+    /// The page lies that many after the first of its run, and a pointer into it may be freed.
     Inside(u32),
-    Slots {
-        class: u32,
-        used: u32,
-    },
+    /// The page is cut into slots of one size class, and `used` has a bit for each.
+    Slots { class: u32, used: u32 },
 }
 
 impl Page {
@@ -56,8 +56,8 @@ impl Page {
     }
 }
 
-/// Its memory holds, in order: the pages, a descriptor for each, a bit for each, the slots' hints,
-/// and a lock for large runs.
+/// The heap's memory holds, in order: the pages, a descriptor for each, a bitmap of the pages in
+/// use, the slots' hints, and a lock for large runs.
 #[derive(Clone, Copy)]
 pub struct Heap {
     base: *mut u8,
@@ -127,7 +127,8 @@ impl Heap {
         address.addr().wrapping_sub(self.base.addr()) < self.bytes()
     }
 
-    /// A non-zero number for a block, half the size of its address.
+    /// A non-zero number of 32 bits that stands for a block, where its address would take too much
+    /// room.
     pub fn name<T>(self, block: *mut T) -> u32 {
         ((block.addr() - self.base.addr()) / SMALLEST_SLOT) as u32 + 1
     }

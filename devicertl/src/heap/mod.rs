@@ -42,7 +42,10 @@ impl Heap {
     }
 
     /// Lets [`block_at`](Self::block_at) find `block` from `inside`, however far in that lies.
-    pub fn mark_inside(self, block: *mut u8, inside: *mut u8) {
+    ///
+    /// # Safety
+    /// `block` is a live block of this heap, and `inside` lies in it.
+    pub unsafe fn mark_inside(self, block: *mut u8, inside: *mut u8) {
         let page = self.page_of(inside);
         match page - self.page_of(block) {
             0 => {}
@@ -50,8 +53,11 @@ impl Heap {
         }
     }
 
-    /// The live block that holds `address`, in its first page or at a marked place.
-    pub fn block_at(self, address: *mut u8) -> *mut [u8] {
+    /// The block that holds `address`.
+    ///
+    /// # Safety
+    /// `address` lies in a live block of this heap: in its first page, or at a marked place.
+    pub unsafe fn block_at(self, address: *mut u8) -> *mut [u8] {
         let mut page = self.page_of(address);
         if let Page::Inside(distance) = Page::decode(self.descriptor(page).load()) {
             page -= distance;
@@ -90,7 +96,7 @@ impl Heap {
         }
     }
 
-    /// Frees a block that was allocated for one `T`, in much less code.
+    /// Frees a block that was allocated for one `T`. The known size leaves little code to inline.
     ///
     /// # Safety
     /// As for [`free`](Self::free).
@@ -103,7 +109,7 @@ impl Heap {
         self.give_back_slot(self.page_of(block), class, block);
     }
 
-    /// Frees several blocks of `bytes`, more than half a page each, for the price of one.
+    /// Frees several blocks of `bytes`, more than half a page each, with one fence for them all.
     ///
     /// # Safety
     /// As for [`free`](Self::free).
@@ -134,7 +140,7 @@ pub fn allocate(bytes: usize) -> *mut u8 {
         .map_or(core::ptr::null_mut(), NonNull::as_ptr)
 }
 
-/// A block for a caller that cannot report failure.
+/// A block of the program's heap. If there is no room, the kernel stops with a message.
 #[cold]
 #[inline(never)]
 pub fn allocate_or_stop(bytes: usize) -> *mut u8 {

@@ -1,6 +1,7 @@
 //! Runs of pages. One word tells which of a group's 64 pages are in use.
 //!
-//! The atomics here only settle who owns a page. The heap's fences order what is in it.
+//! The atomics here only settle who owns a page. The fences in `allocate` and `free` order the
+//! accesses to its contents.
 
 use core::num::NonZero;
 
@@ -47,8 +48,8 @@ impl Heap {
         let mut used = word.load();
         loop {
             let room = room_for(count, used);
-            // Warps with the same home would otherwise all want the same pages. Only short runs
-            // are spread, as spreading cuts up the group.
+            // Each warp prefers another place in the group, or those that search together would all
+            // compete for the same pages. Only short runs do so, because it fragments the group.
             let spread = if count <= GROUP / 8 {
                 room & !low_bits(preferred)
             } else {

@@ -1,4 +1,5 @@
-//! Small blocks: a page cut into equal slots, which one lane takes for all that ask together.
+//! Small blocks, which are equal slots of a page. When lanes of a warp allocate together, one of
+//! them takes the slots for all.
 
 use super::layout::{CLASSES, HINT_BITS, Heap, PAGE_BYTES, Page, SMALLEST_SLOT, Word};
 use crate::arch::{Device, Gpu, LaneMask, Scope, Target};
@@ -32,7 +33,7 @@ impl Heap {
 
     pub(super) fn take_slot(self, bytes: usize, home: u32) -> Option<*mut u8> {
         let class = class_for(bytes);
-        // The lanes that want the same class form parties of a page each.
+        // The lanes that want the same size class form parties, each of which fits one page.
         let lanes = Target::active_lanes();
         let alike = warp::matching(lanes, class, CLASS_BITS);
         let rank = alike.rank(Target::lane());
@@ -42,7 +43,8 @@ impl Heap {
             let party = (alike.count() - rank).min(slots_per_page(class));
             grant = self.take_for_party(class, party, home).unwrap_or_default();
         }
-        // Hands on the leader's view of the page with the grant.
+        // Orders the other lanes' accesses to the page after what their party's first lane has
+        // seen.
         Target::sync_lanes(lanes);
         // SAFETY: the party's first lane is one of `lanes`.
         let grant = unsafe { warp::shuffle(lanes, grant, alike.nth(rank - place)) };

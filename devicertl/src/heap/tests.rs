@@ -34,11 +34,13 @@ fn churn(heap: Heap, requests: &[(usize, bool)], tag: u8) {
             assert_eq!(block.addr() % bytes.next_power_of_two().min(PAGE_BYTES), 0);
             assert_eq!(heap.named::<u8>(heap.name(block)), block);
             let inside = block.wrapping_add(bytes - 1);
-            heap.mark_inside(block, inside);
-            assert_eq!(heap.block_at(inside).cast(), block);
-            assert!(heap.block_at(inside).len() >= bytes);
-            // SAFETY: the block is that large.
-            unsafe { block.write_bytes(fill, bytes) };
+            // SAFETY: the block is live, and that large.
+            unsafe {
+                heap.mark_inside(block, inside);
+                assert_eq!(heap.block_at(inside).cast(), block);
+                assert!(heap.block_at(inside).len() >= bytes);
+                block.write_bytes(fill, bytes);
+            }
             live.push((block, bytes, fill));
         }
         if frees && !live.is_empty() {

@@ -1,11 +1,13 @@
-//! Who am I, in the one-dimensional launches that OpenMP makes: lane, warp, thread and team.
+//! A thread's position in the one-dimensional launches that OpenMP makes: lane, warp and team.
+//!
+//! A *block* is all the threads that a team was launched with. A parallel region may use fewer.
 
 pub(crate) mod per_file;
 pub(crate) mod storage;
 
 use crate::arch::{Axis, Gpu, LaneMask, MAX_THREADS, Target};
 
-/// One of several threads or teams that share some work.
+/// A thread's or a team's number among those that share some work, and how many they are.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Rank {
     /// Which one, from 0.
@@ -15,7 +17,7 @@ pub struct Rank {
 }
 
 impl Rank {
-    /// The only one.
+    /// The rank of a thread that has the work to itself.
     pub const ALONE: Self = Self { index: 0, count: 1 };
 
     /// This thread among all that its team was launched with.
@@ -34,7 +36,7 @@ impl Rank {
         }
     }
 
-    /// For a thread: its warp, among those that the threads fill.
+    /// Given a thread's rank, its warp's rank among the warps that hold those threads.
     pub fn warp(self) -> Self {
         Self {
             index: self.index >> warp_shift(),
@@ -42,7 +44,7 @@ impl Rank {
         }
     }
 
-    /// For a thread: its lane, among those of its warp that are among the threads.
+    /// Given a thread's rank, its rank among those of the threads that are in its warp.
     pub fn lane(self) -> Self {
         let index = self.index & (warp_width() - 1);
         Self {
@@ -51,7 +53,7 @@ impl Rank {
         }
     }
 
-    /// For a thread: the lanes of its warp that are among the threads.
+    /// Given a thread's rank, the lanes of its warp that are among those threads.
     pub fn lanes(self) -> LaneMask {
         LaneMask::first(self.lane().count)
     }

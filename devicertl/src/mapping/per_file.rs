@@ -1,23 +1,25 @@
-//! Life with more than one copy of the runtime.
+//! Per-file state: how the runtime works when a program has several copies of it.
 //!
-//! Without LTO, clang gives each source file a private copy, variables included, and a kernel sets
-//! up only its own file's. So a kernel that may leave its file also writes the team's shape to
-//! variables that the program has once, and a file without kernels reads those. What needs more
-//! than that does without, or stops.
+//! Without LTO, clang links a private copy of the runtime, variables included, into each source
+//! file, and a kernel initialises only its own file's copy. So a kernel that may call into another
+//! file also writes the team's shape to variables that the program has only once, and code in a
+//! file without kernels reads those. A feature that needs more state either works without it, or
+//! stops the kernel with a message.
 
 use core::mem::MaybeUninit;
 
 use super::storage::{TeamCell, team_cell};
 
-/// No garbage is likely to have this value.
+/// A value that uninitialised memory is unlikely to hold.
 const MARK: u32 = 0xe86b_74a7;
 
 team_cell! {
-    /// Only a kernel writes it, and always [`MARK`], so the optimiser knows it in every file.
+    /// Kernels store [`MARK`] here and nothing else writes it. So the optimiser folds a read to
+    /// `MARK` in a file that has a kernel, and to something else in a file that has none.
     kernel_mark: MaybeUninit<u32>
 }
 team_cell! {
-    /// The same, in a way that the optimiser cannot know.
+    /// The running kernel stores [`MARK`] mixed with its team's number, which cannot be folded.
     running_mark: u32
 }
 
@@ -28,18 +30,28 @@ fn is_copied_into_each_file() -> bool {
     cfg!(feature = "exports") && __devicertl_copied_into_each_file
 }
 
-/// Called by one thread, before the kernel's first barrier.
+/// Records that the running kernel has initialised this copy of the runtime.
+///
+/// # Safety
+/// One thread calls it, before the kernel's first barrier.
 #[inline(always)]
-pub fn mark_running() {
-    if is_copied_into_each_file() {
-        kernel_mark().set(MaybeUninit::new(MARK));
+pub unsafe fn mark_running() {
+    // SAFETY: no other thread reads these before that barrier.
+    unsafe {
+        if is_copied_into_each_file() {
+            kernel_mark().set(MaybeUninit::new(MARK));
+        }
+        running_mark().set(MARK ^ super::team());
     }
-    running_mark().set(MARK ^ super::team());
 }
 
-/// Called by one thread, if the kernel leaves state behind that another must not believe.
-pub fn mark_ended() {
-    running_mark().set(0);
+/// Keeps a later kernel, which inherits this team-shared memory, from trusting what is left in it.
+///
+/// # Safety
+/// One thread calls it, when the others have finished with the runtime.
+pub unsafe fn mark_ended() {
+    // SAFETY: no other thread reads it now.
+    unsafe { running_mark().set(0) }
 }
 
 /// Whether this copy's file has a kernel. It costs nothing once optimised.
@@ -49,25 +61,30 @@ pub fn file_has_kernel() -> bool {
     unsafe extern "C" {
         safe fn __devicertl_freeze(value: MaybeUninit<u32>) -> u32;
     }
-    // An unoptimised host build drops the call only under a literal condition.
+    // The `cfg!` comes first because an unoptimised host build drops the call only then.
+    // SAFETY: any bits are a `MaybeUninit`, and the one write precedes the first barrier.
     !cfg!(feature = "exports")
         || !is_copied_into_each_file()
-        || __devicertl_freeze(kernel_mark().get()) == MARK
+        || __devicertl_freeze(unsafe { kernel_mark().get() }) == MARK
 }
 
-/// Whether the running kernel has set up this copy. Bare kernels and constructors set up none.
+/// Whether the running kernel has initialised this copy. `ompx_bare` kernels and the constructors
+/// of globals initialise none.
 #[inline(always)]
 pub fn is_set_up() -> bool {
-    file_has_kernel() && running_mark().get() == MARK ^ super::team()
+    // SAFETY: nothing writes the mark while this runs. In a kernel that did not write it, it holds
+    // what an earlier kernel left, and the optimiser cannot tell, because the file has a store.
+    file_has_kernel() && unsafe { running_mark().get() } == MARK ^ super::team()
 }
 
-/// A variable that files without kernels can read too.
+/// A team's variable with a second copy for the whole program, which files without kernels read.
 pub struct Mirrored<T: 'static> {
     pub in_file: &'static TeamCell<T>,
     pub in_program: &'static TeamCell<T>,
 }
 
 impl<T> Mirrored<T> {
+    /// The copy that code in this file reads.
     #[inline(always)]
     pub fn cell(&self) -> &'static TeamCell<T> {
         if is_copied_into_each_file() && file_has_kernel() {
@@ -77,6 +94,7 @@ impl<T> Mirrored<T> {
         }
     }
 
+    /// Calls `write` on this file's copy, and on the program's if the kernel may call other files.
     #[inline(always)]
     pub fn write(&self, may_leave_file: bool, write: impl Fn(&TeamCell<T>)) {
         write(self.cell());
@@ -86,7 +104,7 @@ impl<T> Mirrored<T> {
     }
 }
 
-/// Declares a function that gives a [`Mirrored`].
+/// Declares a [`Mirrored`] variable, as a function that returns it.
 macro_rules! mirrored_cell {
     ($(#[$doc:meta])* $name:ident: $type:ty) => {
         $(#[$doc])*

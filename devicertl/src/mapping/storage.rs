@@ -1,17 +1,17 @@
-//! The runtime's variables in team-shared memory.
+//! The runtime's variables in team-shared memory, which CUDA calls `__shared__` and AMD calls LDS.
 
 use core::cell::UnsafeCell;
 use core::mem::MaybeUninit;
 
-/// A variable that each team has of its own. It starts as garbage.
+/// A variable of which each team has its own. A GPU does not initialise it.
 ///
-/// # Invariants
-/// It is written before it is read, and a barrier or a fence lies between one thread's write and
-/// another's access. Each variable's comment says which.
+/// The comment on each variable says who writes it, and which barrier or fence orders that write.
+/// Most are first written by `parallel::kernel::start`. The crate's private functions may take it
+/// that the kernel has started: that is part of each entry point's contract.
 #[repr(transparent)]
 pub struct TeamCell<T>(UnsafeCell<MaybeUninit<T>>);
 
-// SAFETY: the invariants rule out races.
+// SAFETY: every access is unsafe, and its caller rules out races.
 unsafe impl<T> Sync for TeamCell<T> {}
 
 impl<T> TeamCell<T> {
@@ -23,34 +23,41 @@ impl<T> TeamCell<T> {
         self.0.get().cast()
     }
 
-    /// For a type that synchronises itself, such as an atomic.
-    pub fn shared(&self) -> &T {
-        // SAFETY: by the invariants it has been written.
+    /// Borrows a value that synchronises itself, such as an atomic.
+    ///
+    /// # Safety
+    /// The variable has been written, and no thread calls [`set`](Self::set) during the borrow.
+    pub unsafe fn shared(&self) -> &T {
+        // SAFETY: the caller vouches for it.
         unsafe { &*self.address() }
     }
 
-    pub fn set(&self, value: T) {
-        // SAFETY: by the invariants no other thread accesses it now.
+    /// # Safety
+    /// A barrier or a fence separates this write from every other thread's accesses.
+    pub unsafe fn set(&self, value: T) {
+        // SAFETY: the caller vouches for it.
         unsafe { self.address().write(value) }
     }
 }
 
 impl<T: Copy> TeamCell<T> {
-    pub fn get(&self) -> T {
-        // SAFETY: by the invariants it has been written, and no thread writes it now.
+    /// # Safety
+    /// The variable has been written, by this thread or before a barrier, and none writes it now.
+    pub unsafe fn get(&self) -> T {
+        // SAFETY: the caller vouches for it.
         unsafe { self.address().read() }
     }
 }
 
 impl<T, const N: usize> TeamCell<[T; N]> {
-    /// The item at `index`, which wraps around.
+    /// The item at `index` modulo the length.
     pub fn at(&self, index: u32) -> &TeamCell<T> {
         // SAFETY: it is in the array, and a `TeamCell<T>` has the layout of a `T`.
         unsafe { &*self.address().cast::<TeamCell<T>>().add(index as usize % N) }
     }
 }
 
-/// Declares a function that gives a [`TeamCell`].
+/// Declares a [`TeamCell`], as a function that returns it.
 macro_rules! team_cell {
     ($(#[$doc:meta])* $name:ident: $type:ty) => {
         $(#[$doc])*

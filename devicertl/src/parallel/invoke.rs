@@ -13,8 +13,8 @@ macro_rules! argument_type {
     };
 }
 
-/// Makes the call and returns, if the count is one of those listed, which go up from 0. All the
-/// calls share one load of each argument: every user's link has to read this code.
+/// Calls the function and returns, if the number of arguments is one of those listed, which count
+/// up from 0. The calls share one load of each argument, to keep small the bitcode that users link.
 macro_rules! call_exactly {
     ($function:ident, $arguments:ident, $places:ident, [$($loaded:ident)*] $count:literal $($rest:literal)*) => {
         let Some(&_next) = $arguments.get($count) else {
@@ -59,7 +59,8 @@ impl<'a> Body<'a> {
         self.arguments
     }
 
-    /// The count is a constant where this is inlined, so one call remains, and it is direct.
+    /// Runs the body. Once this is inlined the number of arguments is a constant, so one direct
+    /// call remains.
     #[inline(always)]
     pub fn call(self, region: Region) {
         let (function, arguments, places) = (self.function, self.arguments, &mut (region, 0));
@@ -69,8 +70,9 @@ impl<'a> Body<'a> {
     }
 }
 
-/// An unoptimised link inlines nothing, so these calls are apart, to keep the usual frame small.
-/// Each is exact: NVIDIA's GPUs lay arguments out from the last, so padding would move them.
+/// Calls a body with more than 16 arguments. It is a function of its own so that, in an unoptimised
+/// build, the usual regions do not pay for its stack frame. Each call passes the exact number of
+/// arguments, because NVIDIA's GPUs lay them out from the last one: extra ones would move the rest.
 ///
 /// # Safety
 /// As for [`Body::new`].

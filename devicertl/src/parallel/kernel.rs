@@ -10,42 +10,56 @@ use crate::state::{globalized, slab, task_state, team};
 use crate::sync::lock;
 use crate::{reduction, tasking, workshare};
 
-/// Sets up the team. One thread calls it, and a barrier follows before another reads anything.
-/// The optimiser drops each store whose variable the kernel never reads.
+/// Initialises the team's state. The optimiser drops each store that the kernel never reads.
+///
+/// # Safety
+/// One thread calls it with the kernel's own environments, and a barrier follows before any other
+/// thread uses the runtime.
 #[inline(always)]
-pub fn start(kernel: &Configuration, launch: *mut LaunchEnvironment) {
-    per_file::mark_running();
-    team::start(kernel);
-    task_state::reset();
-    lock::reset();
-    usage::reset();
-    slab::reset();
-    workshare::doacross::reset();
-    reduction::grid::start(kernel, launch);
-}
-
-/// Called by each thread that runs the kernel's body, once the team is set up.
-#[inline(always)]
-pub fn enter_body() {
-    team::enter_body();
-    globalized::reset();
-}
-
-/// Called by the threads that ran the kernel's body.
-#[inline(always)]
-pub fn end() {
-    tasking::end_implicit_task();
-    if !team::is_spmd() {
-        workers::dismiss();
+pub unsafe fn start(kernel: &Configuration, launch: *mut LaunchEnvironment) {
+    // SAFETY: each of these has the same contract.
+    unsafe {
+        per_file::mark_running();
+        team::start(kernel);
+        task_state::reset();
+        lock::reset();
+        usage::reset();
+        slab::reset();
+        workshare::doacross::reset();
+        reduction::grid::start(kernel, launch);
     }
-    // All threads run the same code outside regions, so they agree on this.
+}
+
+/// # Safety
+/// Each thread that runs the kernel's body calls it once, after the team has been initialised.
+#[inline(always)]
+pub unsafe fn enter_body() {
+    team::enter_body();
+    // SAFETY: the thread has no globalized variables yet.
+    unsafe { globalized::reset() }
+}
+
+/// Frees what the team took from the heap, and lets a generic kernel's workers return.
+///
+/// # Safety
+/// Each thread that ran the kernel's body calls it, as its last use of the runtime.
+#[inline(always)]
+pub unsafe fn end() {
+    // SAFETY: the kernel's implicit task has ended.
+    unsafe { tasking::end_implicit_task() };
+    if !team::is_spmd() {
+        // SAFETY: this is the main thread, and no region is open.
+        unsafe { workers::dismiss() }
+    }
+    // All threads run the same code outside regions, so they agree on whether slabs were used.
     if Feature::Slabs.is_used() {
         if team::is_spmd() {
-            // The other threads have finished with their shares before these are freed.
+            // The other threads have finished with their slabs before these are freed.
             Target::aligned_barrier();
         }
         if team::is_main_thread() {
-            slab::release_all();
+            // SAFETY: the other threads have passed the barrier above, or have been dismissed.
+            unsafe { slab::release_all() }
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::state::team::{self, Region};
 use crate::state::usage::Feature;
 use crate::{tasking, workshare};
 
-/// The threads that an outermost region gets, or [`team::ALL`].
+/// The number of threads that an outermost region gets, or [`team::ALL`].
 #[inline(always)]
 fn limit(requested: Option<u32>) -> u32 {
     let icvs = task_state::icvs();
@@ -21,7 +21,7 @@ fn limit(requested: Option<u32>) -> u32 {
     }
 }
 
-/// Stops the kernel if a region that is about to start cannot have the threads that it asks for.
+/// For `num_threads(strict: n)`: stops the kernel if the next region cannot have `n` threads.
 pub fn insist_on(requested: Option<u32>) {
     let available = if team::level() > 0 {
         1
@@ -37,18 +37,25 @@ pub fn insist_on(requested: Option<u32>) {
     }
 }
 
-/// Called by one thread, before a barrier. No thread reads these outside a region.
-#[inline(always)]
-fn prepare(limit: u32) {
-    task_state::let_region_inherit();
-    team::limit_region(limit);
-    workshare::dispatch::reset();
-}
-
-/// Runs `body` as a parallel region. It is called from one place, so it is inlined once.
+/// Initialises the state of an outermost region.
 ///
 /// # Safety
-/// In a generic kernel, `wrapper` runs `body` on the shared arguments.
+/// One thread calls it while no region is open, and a barrier follows before any other joins.
+#[inline(always)]
+unsafe fn prepare(limit: u32) {
+    // SAFETY: no thread reads these variables outside a region.
+    unsafe {
+        task_state::let_region_inherit();
+        team::limit_region(limit);
+        workshare::dispatch::reset();
+    }
+}
+
+/// Runs `body` as a parallel region. There is one call of `body` here, so it is inlined once.
+///
+/// # Safety
+/// Every thread that runs the enclosing code calls it. In a generic kernel, `wrapper`
+/// runs `body` on the shared arguments.
 #[inline(always)]
 pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) {
     let is_nested = (team::may_nest() || Feature::Tasks.is_used()) && team::level() > 0;
@@ -60,7 +67,8 @@ pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) 
     } else if is_spmd {
         let limit = limit(requested);
         if mapping::thread() == 0 {
-            prepare(limit);
+            // SAFETY: only thread 0 is here, and the barrier follows.
+            unsafe { prepare(limit) }
         }
         // The region is prepared before any thread runs it.
         Target::aligned_barrier();
@@ -71,18 +79,24 @@ pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) 
     } else {
         let limit = limit(requested);
         let has_workers = team::generic_workers() > 0 && per_file::file_has_kernel();
-        // flang gives no wrapper, and leaves what its regions share on the main thread's stack.
+        // flang gives no wrapper, and leaves a region's shared variables on the main thread's
+        // stack, which workers cannot reach. The main thread runs such a region alone.
         if let Some(wrapper) = wrapper.filter(|_| limit != 1 && has_workers) {
-            prepare(limit);
-            return workers::run(wrapper, limit != team::ALL, body.arguments());
+            // SAFETY: this is the main thread, and the workers wait at their barrier.
+            return unsafe {
+                prepare(limit);
+                workers::run(wrapper, limit != team::ALL, body.arguments())
+            };
         }
-        prepare(1);
+        // SAFETY: this is the main thread, and no other joins.
+        unsafe { prepare(1) };
         team::join_region(true);
     }
 
     if takes_part {
         body.call(region);
-        tasking::end_implicit_task();
+        // SAFETY: this thread has run its part of the region.
+        unsafe { tasking::end_implicit_task() }
     }
 
     if let Some(outside) = outside {

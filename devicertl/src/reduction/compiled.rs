@@ -11,7 +11,9 @@ use crate::state::team::Region;
 /// The addresses of one thread's variables.
 pub type List = *mut *mut c_void;
 
-/// Takes the list, a lane, an offset for the shuffles, and what to do with what they bring.
+/// The compiler's callback that fetches another thread's variables and may combine them into this
+/// thread's. It takes the list, a lane, the offset that it passes on to `__kmpc_shuffle_*`, and the
+/// number of an algorithm: [`COMBINE`] or [`DISCARD`].
 pub type ShuffleFn = unsafe extern "C" fn(List, i16, i16, i16);
 
 const COMBINE: i16 = 0;
@@ -23,7 +25,7 @@ const DISCARD: i16 = 3;
 #[derive(Clone, Copy)]
 pub struct Variables {
     pub list: List,
-    /// No less than their total size.
+    /// At least the variables' total size.
     pub bytes: usize,
     pub shuffle: ShuffleFn,
 }
@@ -36,8 +38,8 @@ impl Operand for Variables {
         unsafe { (self.shuffle)(self.list, 0, step.encode() as i16, algorithm) }
     }
 
-    /// OpenMP does not say how often a combiner runs. But one for a larger type may be filling a
-    /// buffer, which values that are counted twice would overflow.
+    /// OpenMP does not say how often a combiner runs. But the combiner of a large type may append
+    /// to a buffer, which would overflow if a value were combined twice.
     #[inline(always)]
     fn tolerates_waste(&self) -> bool {
         self.bytes <= 32
@@ -45,9 +47,13 @@ impl Operand for Variables {
 }
 
 impl Variables {
-    /// Combines the values of the current region's threads. Returns whether this thread has the result.
+    /// Combines the values of the current region's threads, and returns whether this one has the
+    /// result.
+    ///
+    /// # Safety
+    /// The invariants hold, and every thread of the region makes this same call.
     #[inline(always)]
-    pub fn reduce_in_region(mut self) -> bool {
+    pub unsafe fn reduce_in_region(mut self) -> bool {
         let threads = Region::CURRENT.rank();
         tree::in_team(
             &mut self,
@@ -58,14 +64,17 @@ impl Variables {
         threads.index == 0
     }
 
-    /// Combines the values of the block's first threads into thread 0's.
+    /// Combines the values of the block's first `values` threads into thread 0's.
+    ///
+    /// # Safety
+    /// The invariants hold, and every thread of the block makes this same call.
     #[inline(always)]
-    pub(super) fn reduce_in_block(mut self, values: u32) {
+    pub(super) unsafe fn reduce_in_block(mut self, values: u32) {
         tree::in_team(&mut self, Rank::in_block(), values, true);
     }
 }
 
-/// What the callback calls for each piece of each variable.
+/// Moves one piece of a variable. The compiler's callback calls it through `__kmpc_shuffle_*`.
 #[inline(always)]
 pub fn shuffle<P: Copy>(piece: MaybeUninit<P>, offset: i16) -> MaybeUninit<P> {
     Step::decode(offset as u16).carry(piece)

@@ -1,5 +1,5 @@
-//! The step from the teams' values to one: each team writes a record, and the last to finish
-//! combines them, in the order of the teams' numbers.
+//! The reduction over teams. Each team writes its values to a *record* in device memory, and the
+//! last team to finish combines the records in the order of the teams' numbers.
 
 use core::ffi::c_void;
 
@@ -14,35 +14,45 @@ use crate::mapping::{self, Rank};
 use crate::state::team;
 use crate::sync::{Atomic, wait_with_backoff};
 
-/// Takes an array of records, an index in it, and a list.
+/// A callback of the compiler's that copies or combines between a record and a thread's variables.
+/// It takes an array of records, an index in it, and the list of the variables.
 pub type RecordFn = unsafe extern "C" fn(*mut c_void, i32, List);
 
-/// Where one thread combines for its team, the records that it takes at a time.
+/// The records that meet at each node of the tree, where only the main threads combine.
 const FAN_IN: u32 = 16;
 
 team_cell! {
-    /// Only the main thread uses it.
+    /// The launch's environment. Only the main thread reads it.
     launch: *mut LaunchEnvironment
 }
 team_cell! {
     /// A record's size, which is 0 if the host allocated no buffer.
-    record_bytes: u32
+    kernel_record_bytes: u32
 }
 team_cell! {
-    /// From the main thread to the rest, across a barrier: the records, if this team is the last.
+    /// Thread 0 tells the others, across a barrier, where the records are if this team is the last.
     verdict: *mut c_void
 }
 
-/// Called by the main thread, before the kernel's first barrier.
-pub fn start(kernel: &Configuration, environment: *mut LaunchEnvironment) {
-    launch().set(environment);
-    record_bytes().set(kernel.reduction_record_bytes);
+/// # Safety
+/// The main thread calls it with the kernel's own environments, before the kernel's first barrier.
+pub unsafe fn start(kernel: &Configuration, environment: *mut LaunchEnvironment) {
+    // SAFETY: no other thread reads these before that barrier.
+    unsafe {
+        launch().set(environment);
+        kernel_record_bytes().set(kernel.reduction_record_bytes);
+    }
 }
 
-/// From one record to the next. clang copies a structure as if its record were aligned to 8 bytes.
+fn record_bytes() -> u32 {
+    // SAFETY: only `start` writes it.
+    unsafe { kernel_record_bytes().get() }
+}
+
+/// The distance between records. clang copies a structure as if its record were aligned to 8 bytes.
 #[inline(always)]
 fn record_stride() -> u32 {
-    match record_bytes().get() {
+    match record_bytes() {
         bytes @ (1 | 2 | 4) => bytes,
         bytes => bytes.next_multiple_of(8),
     }
@@ -51,7 +61,8 @@ fn record_stride() -> u32 {
 /// A grid reduction.
 ///
 /// # Invariants
-/// The callbacks are the compiler's for `variables`, and the launch's buffer has `capacity` records.
+/// The callbacks are the compiler's for `variables`, and the launch's buffer has `capacity`
+/// records.
 #[derive(Clone, Copy)]
 pub struct Grid {
     pub variables: Variables,
@@ -72,9 +83,9 @@ struct Launch {
 impl Launch {
     #[inline(always)]
     fn get() -> Self {
-        let environment = launch().get();
         // SAFETY: `reduce` checked that the host allocated it, and only teams' atomics change it.
         unsafe {
+            let environment = launch().get();
             Self {
                 finished: Atomic::at(&raw mut (*environment).counters[0]),
                 lease: Atomic::at(&raw mut (*environment).counters[1]),
@@ -98,33 +109,31 @@ fn arrive(counter: &Atomic<u32, Device>, expected: u32) -> bool {
 }
 
 impl Grid {
-    /// Called by each thread that runs the kernel's body. Returns whether it should add its
-    /// variables into the user's.
+    /// Returns whether this thread has the result, and should combine it into the user's variables.
+    ///
+    /// # Safety
+    /// The invariants hold, and each thread that runs the kernel's body calls it, in every team.
     #[inline(always)]
-    pub fn reduce(mut self) -> bool {
-        if record_stride() != record_bytes().get() {
-            let buffer_bytes = u64::from(self.capacity) * u64::from(record_bytes().get());
+    pub unsafe fn reduce(mut self) -> bool {
+        if record_stride() != record_bytes() {
+            let buffer_bytes = u64::from(self.capacity) * u64::from(record_bytes());
             self.capacity = (buffer_bytes / u64::from(record_stride().max(1))) as u32;
         }
-        if record_bytes().get() == 0 || self.capacity == 0 {
+        if record_bytes() == 0 || self.capacity == 0 {
             stop!("the compiler reserved no buffer for this reduction over teams");
         }
         if team::is_spmd() && !team::was_generic() {
             return self.with_all_threads();
         }
         let has_result = team::is_main_thread() && self.with_main_thread();
-        // openmp-opt has every thread run what follows, in step, and guards its stores. Variables
-        // on the stack are flang's, which guards nothing.
+        // In a kernel that was made SPMD, every thread runs the code that follows, and openmp-opt
+        // guards its stores with barriers. So all threads must get the same answer. Variables on
+        // the stack mean that the code is flang's, which has no guards: there only one thread may
+        // go on.
         // SAFETY: a list has at least one variable.
         if team::is_spmd() && !Target::is_private(unsafe { self.variables.list.read() }) {
-            return !announce(|| {
-                if has_result {
-                    core::ptr::dangling_mut()
-                } else {
-                    core::ptr::null_mut()
-                }
-            })
-            .is_null();
+            let (yes, no) = (core::ptr::dangling_mut(), core::ptr::null_mut());
+            return !announce(|| if has_result { yes } else { no }).is_null();
         }
         has_result
     }
@@ -141,7 +150,7 @@ impl Grid {
     fn fold(self, records: *mut c_void, first: u32, stride: u32, end: u32) {
         self.call(self.read, records, first);
         let mut next = first + stride;
-        // A record takes long to load, so as many as fit a few registers are asked for together.
+        // A load from device memory is slow, so small records are loaded several at a time.
         if self.variables.bytes <= 8 {
             self.add_in_batches::<5>(records, &mut next, stride, end);
         }
@@ -167,7 +176,8 @@ impl Grid {
         }
     }
 
-    /// Where each thread has variables of its own, the last team's threads all help.
+    /// The reduction where each thread has variables of its own, so that all the last team's
+    /// threads can help to combine the records.
     #[inline(always)]
     fn with_all_threads(self) -> bool {
         let (grid, threads) = (Rank::in_grid(), Rank::in_block());
@@ -200,15 +210,18 @@ impl Grid {
         if threads.index < count {
             self.fold(records, threads.index, threads.count, count);
         }
-        self.variables.reduce_in_block(count.min(threads.count));
+        // SAFETY: every thread of the last team is here.
+        unsafe { self.variables.reduce_in_block(count.min(threads.count)) };
         if threads.index == 0 && uses_pool {
-            ScratchLease::for_launch(Launch::get().lease).give_back();
+            // SAFETY: every team has arrived, and this one has read the records.
+            unsafe { ScratchLease::for_launch(Launch::get().lease).give_back() }
         }
         threads.index == 0
     }
 
     /// Puts this team's values in one of `count` records, and returns whether it was the last.
-    /// With fewer records than teams, the teams take turns, in rounds; GPUs start them in order.
+    /// With fewer records than teams, later teams add to the records in rounds. A team may wait for
+    /// an earlier round, because GPUs start teams in the order of their numbers.
     #[inline(always)]
     fn hand_in(self, launch: &Launch, records: *mut c_void, count: u32) -> bool {
         let grid = Rank::in_grid();
@@ -224,8 +237,9 @@ impl Grid {
         arrive(launch.finished, grid.count)
     }
 
-    /// One thread would take long over all the records, so teams combine them in a tree: the last
-    /// of each group writes the group's record, in place of its first member's.
+    /// The reduction where only the main thread has the variables. One thread would take long over
+    /// all the records, so the teams form a tree. The last team of each group to arrive combines
+    /// the group's records, and writes the result over the first of them.
     #[inline(always)]
     fn with_main_thread(self) -> bool {
         let (grid, launch) = (Rank::in_grid(), Launch::get());
@@ -266,7 +280,8 @@ impl Grid {
             (level, stride, counters_below) =
                 (group, stride * FAN_IN, counters_below + group.count);
         }
-        lease.give_back();
+        // SAFETY: this team is the root of the tree, so every other has finished with the block.
+        unsafe { lease.give_back() };
         true
     }
 }
@@ -275,9 +290,11 @@ impl Grid {
 #[inline(always)]
 fn announce(decide: impl FnOnce() -> *mut c_void) -> *mut c_void {
     if mapping::thread() == 0 {
-        verdict().set(decide());
+        // SAFETY: the others read it only after the barrier.
+        unsafe { verdict().set(decide()) }
     }
     // The verdict, and the records that thread 0 took in, come before the other threads' reads.
     Target::aligned_barrier();
-    verdict().get()
+    // SAFETY: thread 0 wrote it before the barrier.
+    unsafe { verdict().get() }
 }

@@ -29,25 +29,33 @@ impl<T: Copy, F: FnMut(T, T) -> T> Operand for Value<T, F> {
             _ => map_pieces(self.value, |piece: MaybeUninit<u64>| step.carry(piece)),
         };
         if wanted {
-            // SAFETY: what is wanted is some thread's value.
+            // SAFETY: the tree combines only what another thread has passed.
             self.value = (self.combine)(self.value, unsafe { other.assume_init() });
         }
     }
 }
 
-/// Combines the values of a warp's first `lanes.count` lanes, which all call it. Lane 0 gets the
-/// result. `combine` is associative and commutative.
+/// Combines the values of a warp's first `lanes.count` lanes, and gives lane 0 the result.
+/// `combine` is associative and commutative.
+///
+/// # Safety
+/// `lanes` is this lane's true rank, and all those lanes make this same call; or any bits are a
+/// `T`.
 #[inline(always)]
-pub fn warp<T: Copy>(lanes: Rank, value: T, combine: impl FnMut(T, T) -> T) -> Option<T> {
+pub unsafe fn warp<T: Copy>(lanes: Rank, value: T, combine: impl FnMut(T, T) -> T) -> Option<T> {
     let mut operand = Value { value, combine };
     tree::in_warp(&mut operand, lanes, lanes.count);
     (lanes.index == 0).then_some(operand.value)
 }
 
-/// Combines the values of the first `values` threads of the team. Every thread calls it, at the
-/// same place, and thread 0 gets the result. `combine` is associative and commutative.
+/// Combines the values of the team's first `values` threads, and gives thread 0 the result.
+/// `combine` is associative and commutative.
+///
+/// # Safety
+/// `threads` is [`Rank::in_block`], and `values` is from 1 to its count. Every thread of the block
+/// makes this same call, or else any bits are a `T`.
 #[inline(always)]
-pub fn team<T: Copy>(
+pub unsafe fn team<T: Copy>(
     threads: Rank,
     values: u32,
     value: T,

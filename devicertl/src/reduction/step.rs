@@ -1,8 +1,8 @@
 //! One move of values between threads.
 //!
-//! The compiler's callback moves a reduction's variables by calling back `__kmpc_shuffle_*` with
-//! an offset of our choice. A step is written into that offset, so the same callback can carry
-//! values between warps too.
+//! The compiler's callback moves a reduction's variables by calling `__kmpc_shuffle_*` with an
+//! offset that the runtime chose. We encode a whole [`Step`] in that offset, so that the same
+//! callback also moves values between warps, through team-shared memory.
 
 use core::mem::MaybeUninit;
 
@@ -13,7 +13,7 @@ use crate::state::team;
 use crate::sync::warp;
 
 team_cell! {
-    /// Written, then read, each before a barrier of the gather.
+    /// The slots of a [`Step::Gather`]. One barrier follows the writes, and another the reads.
     gathered: [MaybeUninit<u64>; Target::MAX_WARP_WIDTH as usize]
 }
 
@@ -27,14 +27,15 @@ pub enum Step {
     Gather { slot: u32, whole_block: bool },
 }
 
-/// For a thread that puts no value in a gather.
+/// The slot of a thread that puts no value in a gather.
 pub const NO_SLOT: u32 = 64;
 
 const GATHER: u16 = 1 << 14;
 const WHOLE_BLOCK: u16 = 1 << 13;
 
 impl Step {
-    /// A plain distance stands for itself, so other callers of the shuffles are served too.
+    /// A plain distance decodes as a shuffle down, so programs can still call the shuffles
+    /// directly.
     #[inline(always)]
     pub fn encode(self) -> u16 {
         let field = |number: u32| (number % 64) as u16;

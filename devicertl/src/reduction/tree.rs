@@ -7,10 +7,10 @@ use crate::mapping::{Rank, warp_shift, warp_width};
 
 /// One thread's value.
 pub trait Operand {
-    /// Takes part in `step`, and combines what it brings into this value if that is `wanted`.
+    /// Takes part in `step`, and combines the value that arrives into this one if it is `wanted`.
     fn absorb(&mut self, step: Step, wanted: bool);
 
-    /// Whether lanes whose result is not needed may as well combine, which saves choosing.
+    /// Whether it is harmless to combine in lanes whose result is not needed. That saves a branch.
     fn tolerates_waste(&self) -> bool {
         false
     }
@@ -73,8 +73,9 @@ fn round_down(operand: &mut impl Operand, thread: u32, mut values: u32, whole_bl
 
 /// Folds the values of the first `values` of `threads` into thread 0's. All of `threads` call it.
 ///
-/// Shuffles are the scarce resource. So the later warps fold only until what is left fits one
-/// gather, the first warp takes that in, and it alone does the rest.
+/// A multiprocessor does few shuffles in a cycle, so they set the cost. The warps after the first
+/// therefore fold only until their values together fit one warp. The first warp gathers those, and
+/// does the rest alone.
 #[inline(always)]
 pub fn in_team(operand: &mut impl Operand, threads: Rank, values: u32, whole_block: bool) {
     let (warp, lane) = (threads.warp().index, threads.lane().index);

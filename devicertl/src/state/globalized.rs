@@ -1,8 +1,9 @@
-//! Local variables that other threads may see, and so cannot live on a GPU thread's own stack.
+//! Globalized variables: locals that other threads may access. No thread can reach another's stack
+//! on a GPU, so the compiler allocates them with `__kmpc_alloc_shared`.
 //!
-//! They go to the first of these that has room: a stack in team-shared memory, the thread's area
-//! of a slab, the heap. The first is all the main thread's in a generic kernel, and is split among
-//! the threads in any other.
+//! They go to the first of these that has room: a stack in team-shared memory, a stack in the
+//! thread's area of a slab, and the heap. In a generic kernel the main thread has all of the first
+//! stack. In an SPMD kernel it is split evenly among the threads.
 
 use core::mem::MaybeUninit;
 
@@ -14,19 +15,20 @@ use crate::heap;
 use crate::mapping::storage::team_cell;
 use crate::mapping::{self, per_file};
 
-/// Stacks are measured in these, which are aligned as the compiler expects.
+/// The unit in which stacks are allocated. It has the alignment that the compiler expects.
 #[repr(C, align(16))]
 struct Unit(MaybeUninit<[u8; ALIGNMENT]>);
 const ALIGNMENT: usize = 16;
 const SHARED_UNITS: u32 = 64;
 
 team_cell! {
-    /// Only a part's owner pushes and pops. The program's own barriers cover its contents.
+    /// Only the thread that owns a part pushes and pops there. The user's program orders the
+    /// accesses to the variables themselves.
     shared_stack: [Unit; SHARED_UNITS as usize]
 }
 team_cell!(shared_stack_used: [u8; SHARED_UNITS as usize]);
 
-/// This thread's part of the shared stack: its number, and its units.
+/// The number of this thread's part of the shared stack and its size in units, if it has a part.
 #[inline(always)]
 fn shared_part() -> Option<(u32, u32)> {
     match team::is_spmd() {
@@ -38,10 +40,14 @@ fn shared_part() -> Option<(u32, u32)> {
     }
 }
 
-/// Called by each thread as it starts the kernel's body.
+/// Empties this thread's part of the shared stack.
+///
+/// # Safety
+/// None of this thread's globalized variables is live.
 #[inline(always)]
-pub fn reset() {
-    shared_part().inspect(|&(part, _)| shared_stack_used().at(part).set(0));
+pub unsafe fn reset() {
+    // SAFETY: only this thread accesses its count.
+    shared_part().inspect(|&(part, _)| unsafe { shared_stack_used().at(part).set(0) });
 }
 
 /// Memory that one thread hands out, last in, first out.
@@ -67,8 +73,9 @@ impl Stack {
         })
     }
 
+    /// `area` came from [`slab`].
     fn in_area(area: *mut ThreadArea) -> Self {
-        // SAFETY: a area lives until the kernel ends.
+        // SAFETY: an area lives until the kernel ends.
         let (base, used) = unsafe { (&raw mut (*area).stack, &raw mut (*area).stack_used) };
         Self {
             base: base.cast(),
@@ -96,7 +103,7 @@ impl Stack {
         })
     }
 
-    /// Pops `block`, unless it is from elsewhere.
+    /// Pops `block` and returns true, if it lies in this stack.
     #[inline(always)]
     fn pop(&self, block: *mut u8, bytes: usize) -> bool {
         let start = block.addr().wrapping_sub(self.base.addr()) / ALIGNMENT;

@@ -11,12 +11,12 @@ pub const SUPPORTED_ACTIVE_LEVELS: i32 = 1;
 /// The variables that each task has of its own, and that its children inherit.
 #[derive(Clone, Copy)]
 pub struct Icvs {
-    /// The threads that a region asks for, or [`team::ALL`].
+    /// `nthreads-var`: the threads that a region asks for, or [`team::ALL`].
     pub threads: u32,
     pub max_active_levels: i32,
     pub dynamic: bool,
     pub default_device: Option<i32>,
-    /// An `omp_sched_t`, and its chunk size or 0.
+    /// `run-sched-var`: an `omp_sched_t`, and its chunk size or 0.
     pub schedule: (u32, i32),
     pub allocator: u64,
 }
@@ -27,7 +27,7 @@ impl Icvs {
         max_active_levels: SUPPORTED_ACTIVE_LEVELS,
         dynamic: false,
         default_device: None,
-        // Static, one iteration at a time: neighbouring threads touch neighbouring memory.
+        // With `static, 1`, neighbouring threads touch neighbouring memory.
         schedule: (1, 1),
         // `omp_default_mem_alloc`
         allocator: 1,
@@ -46,14 +46,14 @@ impl Icvs {
     }
 }
 
-/// `nteams-var`, which the whole device shares. It orders nothing.
+/// `nteams-var`, which the whole device shares. Its accesses order no other memory.
 #[cfg_attr(
     feature = "exports",
     unsafe(export_name = "__devicertl_once_max_teams")
 )]
 pub static MAX_TEAMS: Atomic<i32, Device> = Atomic::new(0);
 
-/// `teams-thread-limit-var`, likewise.
+/// `teams-thread-limit-var`, which the whole device shares in the same way.
 #[cfg_attr(
     feature = "exports",
     unsafe(export_name = "__devicertl_once_teams_thread_limit")

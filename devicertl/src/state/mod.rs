@@ -7,7 +7,7 @@ pub mod task_state;
 pub mod team;
 pub mod usage;
 
-/// Stops a kernel that needs state which it did not set up.
+/// Stops a kernel that needs runtime state which it has not initialised.
 pub fn not_set_up() -> ! {
     crate::debug::stop!(
         "tasks, dynamic and ordered loops, nest locks and ICV setters need the state of their \

@@ -1,5 +1,5 @@
-//! What one task remembers. An implicit task gets a frame only when it first has something to
-//! remember, so most kernels never make one.
+//! The state of a task. An explicit task always has one. An implicit task gets one only when it
+//! first has something to keep, such as a changed ICV, so most kernels never allocate any.
 
 use core::cell::Cell;
 use core::ptr::null_mut;
@@ -25,7 +25,7 @@ pub enum Dispatch {}
 
 /// Only the thread that runs the task writes it.
 pub struct TaskState {
-    /// The frame that this one hides.
+    /// The state that was the thread's innermost before this one was entered, or null.
     outer: Cell<*mut ()>,
     /// The nesting level of the region that the task belongs to.
     level: u32,
@@ -38,35 +38,43 @@ pub struct TaskState {
 }
 
 team_cell! {
-    /// The frame of the task that opened the outermost region, which waits until it ends; or null.
+    /// The state of the task that opened the outermost region, or null. That task waits for the
+    /// region, so its state outlives it.
     opener: *mut TaskState
 }
 
-/// Called by one thread, before the kernel's first barrier.
-pub fn reset() {
-    opener().set(null_mut());
+/// # Safety
+/// One thread calls it, before the kernel's first barrier.
+pub unsafe fn reset() {
+    // SAFETY: no other thread reads it before that barrier.
+    unsafe { opener().set(null_mut()) }
 }
 
 fn innermost() -> Option<&'static TaskState> {
-    // SAFETY: the area is this thread's, and a frame lives until it is left.
+    // SAFETY: the area is this thread's, and a state lives until it is left.
     slab::existing().and_then(|area| unsafe { (*area).task_state.cast::<TaskState>().as_ref() })
 }
 
-/// Lets the threads of the region that this one is about to open inherit from it.
+/// Lets the threads of the region that this one is about to open inherit its ICVs.
+///
+/// # Safety
+/// One thread calls it, before the barrier that starts an outermost region.
 #[inline(always)]
-pub fn let_region_inherit() {
+pub unsafe fn let_region_inherit() {
     if Feature::Icvs.is_used() {
-        opener().set(innermost().map_or(null_mut(), |state| (&raw const *state).cast_mut()));
+        let state = innermost().map_or(null_mut(), |state| (&raw const *state).cast_mut());
+        // SAFETY: no thread reads it outside a region.
+        unsafe { opener().set(state) }
     }
 }
 
-/// The nearest frame of this task or of an ancestor, if any ICV has been set.
+/// The state of this task or of its nearest ancestor that has one, if any ICV has been set.
 #[inline(always)]
 fn nearest() -> Option<&'static TaskState> {
     if !(Feature::Icvs.is_used() && per_file::is_set_up()) {
         return None;
     }
-    // SAFETY: the opener's frame outlives the region, and was written before its first barrier.
+    // SAFETY: the opener's state outlives the region, and was written before its first barrier.
     innermost().or_else(|| (team::level() > 0).then(|| unsafe { opener().get().as_ref() })?)
 }
 
@@ -85,36 +93,36 @@ pub fn update_icvs(change: impl FnOnce(&mut Icvs)) {
     icvs.set(changed);
 }
 
-/// The current task's frame, if it has one.
+/// The current task's state, if it has one.
 #[inline(never)]
 pub fn current() -> Option<&'static TaskState> {
     innermost().filter(|state| state.level == team::level())
 }
 
-/// The current task's frame, made if need be.
+/// The current task's state, which is allocated if the task has none.
 #[inline(always)]
 pub fn obtain() -> &'static TaskState {
     Feature::TaskStates.begin();
     obtain_again()
 }
 
-/// The same, for a thread that has had a frame or made a task before.
+/// [`obtain`] for a thread that has already set the feature's flag. Entry points that do not set
+/// flags must use this, or the optimiser could not drop the code that the flags guard.
 #[cold]
 #[inline(never)]
 pub fn obtain_again() -> &'static TaskState {
     current().unwrap_or_else(|| {
         let state = heap::allocate_or_stop(size_of::<TaskState>()).cast::<TaskState>();
         // SAFETY: the block is new, and lives until `end_implicit_task`.
-        let state = unsafe {
+        unsafe {
             state.write(TaskState::child(false, false));
+            (*state).enter();
             &*state
-        };
-        state.enter();
-        state
+        }
     })
 }
 
-/// Frees the current task's frame, if it has one.
+/// Frees the current task's state, if it has one.
 ///
 /// # Safety
 /// The task is an implicit one, and has ended.
@@ -123,7 +131,7 @@ pub unsafe fn end_implicit_task() {
     let Some(area) = slab::existing() else {
         return;
     };
-    // SAFETY: the area is this thread's, and `obtain` took the frame from the heap.
+    // SAFETY: the area is this thread's, and `obtain` took the state from the heap.
     unsafe {
         let state = (*area).task_state.cast::<TaskState>();
         if !state.is_null() && (*state).level == team::level() {
@@ -134,7 +142,7 @@ pub unsafe fn end_implicit_task() {
 }
 
 impl TaskState {
-    /// A frame that inherits from the current task.
+    /// The state of a new task, which inherits from the current one.
     #[inline(never)]
     pub fn child(is_explicit: bool, is_final: bool) -> Self {
         Self {
@@ -149,21 +157,24 @@ impl TaskState {
         }
     }
 
-    /// Makes this the current frame. It must live until [`leave`](Self::leave).
+    /// Makes this the thread's current state.
+    ///
+    /// # Safety
+    /// It stays where it is until [`leave`](Self::leave), or for an implicit task until its end.
     #[inline(never)]
-    pub fn enter(&self) {
+    pub unsafe fn enter(&self) {
         if !per_file::is_set_up() {
             super::not_set_up();
         }
         let area = slab::obtain().unwrap_or_else(|| heap::exhausted(slab::bytes()));
         // SAFETY: the area is this thread's.
-        let innermost = unsafe { &raw mut (*area).task_state };
-        // SAFETY: the area is this thread's.
         self.outer
-            .set(unsafe { innermost.replace(&raw const *self as *mut ()) });
+            .set(unsafe { (&raw mut (*area).task_state).replace(&raw const *self as _) });
     }
 
-    pub fn leave(&self) {
+    /// # Safety
+    /// This is the thread's current state.
+    pub unsafe fn leave(&self) {
         if let Some(area) = slab::existing() {
             // SAFETY: the area is this thread's.
             unsafe { (*area).task_state = self.outer.get() }

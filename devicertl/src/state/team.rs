@@ -1,8 +1,8 @@
 //! The shape of the team, and where each thread is in its nest of parallel regions.
 //!
-//! Only the outermost region has more than one thread. What holds for a whole kernel is written
-//! once, at its start. What changes is kept for each thread, so it needs no barrier and the
-//! optimiser can pass it straight from the write to the reads.
+//! Only the outermost region has more than one thread. Facts that hold for a whole kernel are
+//! written once, at its start. A thread's nesting level is a byte that only that thread accesses,
+//! so it needs no barrier, and the optimiser can forward each write to the reads that follow.
 
 use devicertl_abi::environment::Configuration;
 
@@ -12,71 +12,86 @@ use crate::mapping::per_file::mirrored_cell;
 use crate::mapping::{self, Rank, warp_width};
 use crate::sync::barrier::{self, Arrivals};
 
-// These are apart so that one folds in a file whose kernels differ only in another.
+// These are separate variables so that the optimiser can fold each one on which a file's kernels
+// agree, even if they differ in another.
 mirrored_cell!(kernel_is_spmd: u32);
 mirrored_cell!(kernel_was_generic: u32);
 mirrored_cell!(kernel_may_nest: u32);
 mirrored_cell! {
-    /// The outermost region's threads, if it has fewer than it could. Written before it starts.
+    /// The number of threads in the outermost region, if that is below the team's capacity. It is
+    /// written before the region starts.
     region_limit: u32
 }
 mirrored_cell! {
-    /// For each thread: the regions around it, and [`LIMITED`].
+    /// Each thread's position: its nesting level, and the [`LIMITED`] bit.
     positions: [u8; MAX_THREADS as usize]
 }
 mirrored_cell!(arrivals: Arrivals);
 
-/// In a position: the outermost region has a limit.
+/// The bit of a position which says that `region_limit` holds the outermost region's size.
 const LIMITED: u8 = 0x80;
 
-/// As a limit: as many threads as there are.
+/// The limit that stands for every thread that a region can have.
 pub const ALL: u32 = 0;
 
+/// # Safety
+/// One thread calls it, before the kernel's first barrier.
 #[inline(always)]
-pub fn start(kernel: &Configuration) {
+pub unsafe fn start(kernel: &Configuration) {
     let (mode, may_leave_file) = (kernel.mode, !kernel.mode.is_spmd() || kernel.may_nest != 0);
-    kernel_is_spmd().write(may_leave_file, |cell| cell.set(mode.is_spmd().into()));
-    kernel_was_generic().write(may_leave_file, |cell| cell.set(mode.was_generic().into()));
-    kernel_may_nest().write(may_leave_file, |cell| cell.set(kernel.may_nest.into()));
-    arrivals().write(may_leave_file, |cell| cell.set(Arrivals::none()));
+    // SAFETY: no other thread reads these before that barrier.
+    unsafe {
+        kernel_is_spmd().write(may_leave_file, |cell| cell.set(mode.is_spmd().into()));
+        kernel_was_generic().write(may_leave_file, |cell| cell.set(mode.was_generic().into()));
+        kernel_may_nest().write(may_leave_file, |cell| cell.set(kernel.may_nest.into()));
+        arrivals().write(may_leave_file, |cell| cell.set(Arrivals::none()));
+    }
 }
 
-/// A generic kernel's body may call anything, and so may a region that could nest.
+/// Whether the kernel may call code in another file. A generic kernel's body may call anything, and
+/// openmp-opt says that regions may nest whenever they call a function that it cannot see.
 #[inline(always)]
 fn may_leave_file() -> bool {
     !is_spmd() || may_nest()
 }
 
 pub fn is_spmd() -> bool {
-    kernel_is_spmd().cell().get() != 0
+    // SAFETY: only `start` writes it.
+    unsafe { kernel_is_spmd().cell().get() != 0 }
 }
 
 /// Whether the kernel's body was compiled for one thread, so that all may share its variables.
 pub fn was_generic() -> bool {
-    kernel_was_generic().cell().get() != 0
+    // SAFETY: only `start` writes it.
+    unsafe { kernel_was_generic().cell().get() != 0 }
 }
 
 /// False if openmp-opt saw that no region leads to another, other than through a task.
 pub fn may_nest() -> bool {
-    kernel_may_nest().cell().get() != 0
+    // SAFETY: only `start` writes it.
+    unsafe { kernel_may_nest().cell().get() != 0 }
 }
 
 fn position() -> u8 {
-    positions().cell().at(mapping::thread()).get()
+    // SAFETY: the byte is this thread's, which wrote it as it entered the body or a region.
+    unsafe { positions().cell().at(mapping::thread()).get() }
 }
 
 #[inline(always)]
 fn set_position(position: u8) {
     positions().write(may_leave_file(), |cell| {
-        cell.at(mapping::thread()).set(position)
+        // SAFETY: only this thread accesses the byte.
+        unsafe { cell.at(mapping::thread()).set(position) }
     });
 }
 
-/// Called by one thread, before a barrier, for a region that is about to start.
+/// # Safety
+/// One thread calls it, before the barrier that starts an outermost region.
 #[inline(always)]
-pub fn limit_region(limit: u32) {
+pub unsafe fn limit_region(limit: u32) {
     if limit != ALL {
-        region_limit().write(may_leave_file(), |cell| cell.set(limit));
+        // SAFETY: no thread reads the limit outside a region.
+        region_limit().write(may_leave_file(), |cell| unsafe { cell.set(limit) });
     }
 }
 
@@ -97,7 +112,7 @@ pub fn enter_body() {
 /// Where a thread was before it entered a nested region.
 pub struct Outside(u8);
 
-/// Regions deeper than can be counted run as any other, but report the deepest level.
+/// Enters a nested region. Past 127 levels regions still run, but the level stops counting.
 #[inline(always)]
 pub fn nest() -> Outside {
     let (outside, is_countable) = (position(), level() < (!LIMITED).into());
@@ -139,7 +154,7 @@ pub fn capacity() -> u32 {
     }
 }
 
-/// The parallel regions around this thread, of any size.
+/// The number of parallel regions around this thread, active or not.
 pub fn level() -> u32 {
     (position() & !LIMITED).into()
 }
@@ -148,14 +163,15 @@ fn is_limited() -> bool {
     position() & LIMITED != 0
 }
 
-/// This thread in the outermost region. The index is past the count if it takes no part.
+/// This thread's rank in the outermost region. The index is past the count if it takes no part.
 pub fn outermost_rank() -> Rank {
     let count = if is_limited() {
-        region_limit().cell().get()
+        // SAFETY: the bit is set only in a region whose limit was written before it started.
+        unsafe { region_limit().cell().get() }
     } else {
         capacity()
     };
-    // A generic kernel's main thread runs a region of one itself.
+    // A generic kernel's main thread runs a region of one thread itself, as thread 0.
     let is_main = is_limited() && count == 1 && !is_spmd();
     Rank {
         index: if is_main { 0 } else { mapping::thread() },
@@ -163,7 +179,7 @@ pub fn outermost_rank() -> Rank {
     }
 }
 
-/// This thread's ancestor in the region at `level`, if there is one.
+/// The rank of this thread's ancestor in the region at `level`, if there is one.
 pub fn rank_at(level: i32) -> Option<Rank> {
     let level = u32::try_from(level)
         .ok()
@@ -182,16 +198,18 @@ pub fn is_active() -> bool {
 
 /// The innermost region around a thread.
 ///
-/// Compiled code passes many entry points a "global thread id" that it had from the runtime, and
-/// never looks at it. This is that number. Where it tells the whole story, nothing is read.
+/// Compiled code gets a "global thread id" from the runtime and passes it back to many entry
+/// points, without ever looking at it. We use that number to name the region. For the commonest
+/// region, [`Self::WHOLE_BLOCK`], it is a constant that answers every question with no read of the
+/// state.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Region(i32);
 
 impl Region {
-    /// Whichever the calling thread is in.
+    /// The calling thread's innermost region, which must be looked up.
     pub const CURRENT: Self = Self(0);
-    /// The outermost one, with every thread that was launched.
+    /// The outermost region, when it has every thread that was launched.
     pub const WHOLE_BLOCK: Self = Self(-1);
 
     /// Whether it is the outermost one, which the team shares.
@@ -205,7 +223,7 @@ impl Region {
         self == Self::WHOLE_BLOCK || (position() == 1 && is_spmd())
     }
 
-    /// This thread in it.
+    /// This thread's rank in the region.
     #[inline(always)]
     pub fn rank(self) -> Rank {
         match self {
@@ -231,11 +249,12 @@ impl Region {
 pub fn part_of_block_barrier() {
     let threads = rank();
     if threads.count > 1 {
-        barrier::among(threads, arrivals().cell().shared());
+        // SAFETY: only `start` sets it.
+        barrier::among(threads, unsafe { arrivals().cell().shared() });
     }
 }
 
-/// This thread in its innermost region.
+/// This thread's rank in its innermost region.
 pub fn rank() -> Rank {
     Region::CURRENT.rank()
 }

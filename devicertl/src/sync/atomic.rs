@@ -5,7 +5,8 @@ use core::marker::PhantomData;
 
 use crate::arch::{Integer, Scope};
 
-/// An atomic integer among the threads of `S`. It orders nothing: use the fences of `S`.
+/// An atomic integer among the threads of `S`. Its operations are relaxed: to order other memory,
+/// use the fences of `S`.
 ///
 /// # Invariants
 /// It is not on a thread's stack, where NVIDIA has no atomics.
@@ -16,8 +17,8 @@ pub struct Atomic<T, S>(UnsafeCell<T>, PhantomData<S>);
 unsafe impl<T: Integer, S> Sync for Atomic<T, S> {}
 
 impl<T: Integer, S: Scope> Atomic<T, S> {
-    /// One that holds `value`.
-    pub const fn new(value: T) -> Self {
+    /// The crate moves the result into a static, team-shared memory or the heap before it is used.
+    pub(crate) const fn new(value: T) -> Self {
         Self(UnsafeCell::new(value), PhantomData)
     }
 

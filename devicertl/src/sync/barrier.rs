@@ -5,7 +5,8 @@ use crate::arch::{Gpu, Scope, Target, Team};
 use crate::debug::check;
 use crate::mapping::Rank;
 
-/// The warps that have arrived, below `ROUND`, and the rounds that have ended, above it.
+/// The software barrier's counter. Its low 16 bits count the warps that have arrived, and its high
+/// 16 bits count how often the barrier has opened.
 pub struct Arrivals(Atomic<u32, Team>);
 const ROUND: u32 = 1 << 16;
 
@@ -29,7 +30,7 @@ fn in_software(threads: Rank, Arrivals(arrivals): &Arrivals) {
         !Target::LOCKSTEP || Target::active_lanes() == threads.lanes(),
         "only some threads of the region reached a barrier"
     );
-    // Lane 0 speaks for its warp, so the other lanes' accesses come before its own.
+    // Lane 0 arrives for its whole warp, so the other lanes' accesses must come before its own.
     Target::sync_lanes(threads.lanes());
     if warps > 1 && threads.lane().index == 0 {
         // Publishes this warp's accesses with its arrival.

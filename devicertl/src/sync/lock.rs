@@ -18,13 +18,14 @@ impl Lock {
         Self(word)
     }
 
-    /// A lock on a thread's stack has no other user, and NVIDIA has no atomics there.
+    /// The word as an atomic, unless it is on a thread's stack. A lock there has no other user, and
+    /// NVIDIA has no atomics there.
     fn atomic(self) -> Option<&'static Atomic<u32, Device>> {
         // SAFETY: the constructor's caller vouched for the word, and it is not on a stack.
         (!Target::is_private(self.0.cast())).then(|| unsafe { Atomic::at(self.0) })
     }
 
-    /// The word. Its holder may keep any number but 0 in it.
+    /// The lock's word. The holder may keep any number but 0 in it, as a nest lock's count.
     pub fn value(self) -> u32 {
         // SAFETY: without an atomic, only this thread reaches the word.
         self.atomic()
@@ -71,7 +72,8 @@ impl Lock {
         }
     }
 
-    /// The lanes can only return together, so they take all of their locks or none.
+    /// Acquires without the pass's help. Lanes in lockstep can only return together, so they take
+    /// all of their locks or none, and two of them must not want the same one.
     #[cold]
     #[inline(never)]
     fn acquire_in_lockstep(self) {
@@ -83,7 +85,7 @@ impl Lock {
             if theirs == address && lane != Target::lane() && self.atomic().is_some() {
                 stop!(
                     "lanes of one wavefront wait for the same lock, which would never end; \
-                     build with `devicertl cc`, which makes them take turns"
+                     build with `devicertl cc`, which serialises them"
                 );
             }
         }
@@ -124,8 +126,11 @@ mod tests {
     #[test]
     fn holders_exclude_each_other_through_a_queue_or_past_it() {
         const LOCKS: usize = 9;
-        crate::mapping::per_file::mark_running();
-        reset();
+        // SAFETY: no other thread has started, and no other test uses the team's state.
+        unsafe {
+            crate::mapping::per_file::mark_running();
+            reset();
+        }
         let words = [const { AtomicU32::new(0) }; LOCKS];
         let counts = [const { AtomicU32::new(0) }; LOCKS];
         let work = |thread: usize| {

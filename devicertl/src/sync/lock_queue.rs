@@ -1,14 +1,17 @@
-//! Where a team's threads queue for a lock, so that only one of them at a time asks the device for
-//! it, and they hand it on through team-shared memory.
+//! Ticket queues in team-shared memory, which keep contention for a lock inside the team.
+//!
+//! Only the thread at the head of a queue competes for the lock's word in device memory. Once it
+//! has the lock, the queue's members pass it from one to the next without giving the word back.
 
 use super::Atomic;
 use crate::arch::{Gpu, Scope, Target, Team};
 use crate::mapping::per_file;
 use crate::mapping::storage::team_cell;
 
-/// Locks that one team can queue for at once. The threads of any more ask the device directly.
+/// The locks that one team can queue for at once. Threads that find a queue in use by another lock
+/// compete for their lock's word directly.
 const QUEUES: usize = 4;
-/// Hand-overs after which other teams get their chance.
+/// The hand-overs after which a team gives the lock back, so that other teams do not starve.
 const LONGEST_STREAK: u32 = 256;
 /// A queue's key is the lock's address, shifted up to leave room for a count of members.
 const MEMBER_BITS: u32 = 11;
@@ -17,22 +20,25 @@ const MEMBER_BITS: u32 = 11;
 pub struct Queue {
     key_and_members: Atomic<u64, Team>,
     next_ticket: Atomic<u32, Team>,
-    /// The ticket that is being served, below [`STREAK`]. Above it, how many members have held the
-    /// lock since the team took it, or 0 if the team has not.
+    /// The low 16 bits are the ticket that is being served. The high 16 bits count the members that
+    /// have held the lock since the team took it, and are 0 while the team does not have it.
     turn: Atomic<u32, Team>,
 }
 const STREAK: u32 = 1 << 16;
 
 team_cell!(queues: [Queue; QUEUES]);
 
-/// Called by one thread, before the kernel's first barrier.
-pub fn reset() {
+/// # Safety
+/// One thread calls it, before the kernel's first barrier.
+pub unsafe fn reset() {
     for index in 0..QUEUES as u32 {
-        queues().at(index).set(Queue {
+        let empty = Queue {
             key_and_members: Atomic::new(0),
             next_ticket: Atomic::new(0),
             turn: Atomic::new(0),
-        });
+        };
+        // SAFETY: no other thread reads the queues before that barrier.
+        unsafe { queues().at(index).set(empty) }
     }
 }
 
@@ -43,7 +49,9 @@ fn members(word: u64) -> u64 {
 impl Queue {
     fn for_lock(lock: usize) -> Option<(&'static Self, u64)> {
         let index = (lock >> 3 ^ lock >> 5) as u32;
-        per_file::is_set_up().then(|| (queues().at(index).shared(), (lock as u64) << MEMBER_BITS))
+        // SAFETY: only `reset` sets the queues, and the kernel has called it.
+        per_file::is_set_up()
+            .then(|| unsafe { (queues().at(index).shared(), (lock as u64) << MEMBER_BITS) })
     }
 
     /// Joins the queue for `lock`, unless another lock is using it.
@@ -56,7 +64,8 @@ impl Queue {
         joined.map(|_| queue)
     }
 
-    /// Waits for this member's turn, and calls `take` if the lock did not come with it.
+    /// Waits for this member's turn, and calls `take` unless the previous member handed the lock
+    /// on.
     pub fn wait(&self, take: impl FnOnce()) {
         let ticket = self.next_ticket.add(1);
         let turn = loop {
@@ -83,8 +92,8 @@ impl Queue {
             let word = queue.key_and_members.load();
             members(word) > 0 && word - members(word) == *key
         });
-        // Publishes the critical section to the next member. It also has the turn read after the
-        // key, or that could be the turn of the queue's previous lock.
+        // Publishes the critical section to the next member. It also orders the read of the turn
+        // after that of the key: otherwise the turn could be that of the queue's previous lock.
         Team::acquire_and_release();
         // A holder that did not come through the queue finds that the team has not got the lock.
         let held = queue

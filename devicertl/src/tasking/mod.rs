@@ -1,7 +1,7 @@
 //! Explicit tasks.
 //!
-//! The thread that creates a task runs it at once. Only a detached task can outlast that, so only
-//! tasks that depend on one are ever deferred.
+//! The thread that creates a task runs it at once. Only a detached task can be unfinished after
+//! that, so only tasks that depend on one are ever deferred.
 
 mod dependence;
 pub mod nest_lock;
@@ -23,9 +23,12 @@ pub fn wait_for_children() {
     }
 }
 
-/// Called by each thread at the end of a region or of a kernel.
+/// Waits for the implicit task's children, and frees its state.
+///
+/// # Safety
+/// The thread has come to the end of a region or of the kernel.
 #[inline(always)]
-pub fn end_implicit_task() {
+pub unsafe fn end_implicit_task() {
     if Feature::TaskStates.is_used() {
         core::hint::cold_path();
         wait_for_children();

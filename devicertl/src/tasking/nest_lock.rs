@@ -5,15 +5,16 @@ use crate::heap::Heap;
 use crate::state::task_state;
 use crate::sync::lock::Lock;
 
-/// An `omp_nest_lock_t`: a lock whose word counts how often it is set, then the holder's name.
+/// An `omp_nest_lock_t`: a lock whose word counts how often it is set, then a word for its holder.
 #[derive(Clone, Copy)]
 pub struct NestLock {
     lock: Lock,
-    /// Accessed like a lock's word. Only the holder can find its own name there.
+    /// The holder's name, or 0. It needs no ordering, since only the holder can read its own name.
     holder: Lock,
 }
 
-/// No two tasks that are alive, in any kernel, have the same frame.
+/// A number for the current task. It comes from the address of the task's state, so no two tasks
+/// that are alive have the same, even in different kernels.
 fn own_name() -> u32 {
     Heap::program().name((&raw const *task_state::obtain()).cast_mut())
 }
@@ -40,7 +41,7 @@ impl NestLock {
         self.lock.destroy();
     }
 
-    /// How often it is now set, or 0 if another task holds it and `take` fails.
+    /// Returns how often the lock is now set, or 0 if another task holds it and `take` fails.
     fn set_with(self, take: impl FnOnce(Lock) -> bool) -> u32 {
         let name = own_name();
         if self.holder.value() == name {

@@ -22,8 +22,11 @@ pub struct Item {
 }
 static_assertions::const_assert_eq!(size_of::<Item>(), 56);
 
-/// Starts a `reduction(task, …)` clause. `items` live until [`end_clause`].
-pub fn begin_clause(items: *const Item, count: usize) {
+/// Starts a `reduction(task, …)` clause.
+///
+/// # Safety
+/// The `count` `items` live until [`end_clause`].
+pub unsafe fn begin_clause(items: *const Item, count: usize) {
     task_state::obtain().reductions.set((items, count));
 }
 
@@ -31,7 +34,7 @@ pub fn end_clause() {
     task_state::current().inspect(|state| state.reductions.set((core::ptr::null(), 0)));
 }
 
-/// Where the current task updates `variable`.
+/// The address at which the current task updates the reduction's `variable`.
 pub fn place_of(variable: *mut c_void) -> *mut c_void {
     let (items, count) =
         task_state::current().map_or((core::ptr::null(), 0), |state| state.reductions.get());

@@ -1,4 +1,5 @@
-//! One task: our header, then the compiler's descriptor and private variables, then its shared ones.
+//! An explicit task. Its block of the heap holds our [`Task`], then the compiler's [`Descriptor`]
+//! with the private variables, then the addresses of the shared variables.
 
 use core::cell::Cell;
 use core::ffi::c_void;
@@ -13,7 +14,7 @@ use crate::sync::Atomic;
 
 pub type Routine = unsafe extern "C" fn(i32, *mut Descriptor) -> i32;
 
-/// The start of what the compiler fills in.
+/// The first fields of the structure that the compiler fills in: libomp's `kmp_task_t`.
 #[repr(C)]
 pub struct Descriptor {
     shareds: *mut c_void,
@@ -33,13 +34,14 @@ pub struct Task {
     pub state: TaskState,
     flags: i32,
     descriptor_bytes: usize,
-    /// An untied task submits itself to have its next part run.
+    /// Whether a part is left to run. An untied task submits itself to have its next part run.
     resumes: Cell<bool>,
     pub has_run: Cell<bool>,
     awaits_event: Atomic<u32, Device>,
-    /// The rest serve the list of unfinished tasks.
+    /// The next in its parent's list of unfinished tasks. The fields below serve that list too.
     pub next: Cell<*mut Task>,
     pub dependences: Cell<&'static [Dependence]>,
+    /// Whether it is in an ancestor's list, because its parent has ended.
     pub is_adopted: Cell<bool>,
     /// The taskgroups that began after it was created and have not ended.
     pub later_groups: Cell<u32>,
@@ -47,7 +49,11 @@ pub struct Task {
 
 impl Task {
     /// A child of the current task. It lives until [`free`](Self::free).
-    pub fn new(
+    ///
+    /// # Safety
+    /// `routine` is the compiler's for a descriptor of these sizes, and the descriptor is filled in
+    /// before the task runs.
+    pub unsafe fn new(
         flags: i32,
         descriptor_bytes: usize,
         shared_bytes: usize,
@@ -123,24 +129,34 @@ impl Task {
     }
 
     pub fn run(&self) {
-        self.state.enter();
-        self.resumes.set(true);
-        self.end();
+        // SAFETY: the task lives until `free`, which comes after it has run.
+        unsafe {
+            self.state.enter();
+            self.resumes.set(true);
+            self.end();
+        }
     }
 
-    /// Runs whatever parts are left of a task that has been entered, and leaves it.
+    /// Runs whatever parts of the task are left, and leaves its state.
+    ///
+    /// # Safety
+    /// The task's state is the thread's current one.
     #[inline(never)]
-    pub fn end(&self) {
-        while self.resumes.replace(false) {
-            // SAFETY: the routine is the compiler's for this descriptor.
-            unsafe { ((*self.descriptor()).routine)(0, self.descriptor()) };
+    pub unsafe fn end(&self) {
+        // SAFETY: the routine is the compiler's for this descriptor, and the task ends only once.
+        unsafe {
+            while self.resumes.replace(false) {
+                ((*self.descriptor()).routine)(0, self.descriptor());
+            }
+            self.destroy_variables();
+            self.state.leave();
         }
-        self.destroy_variables();
-        self.state.leave();
         self.has_run.set(true);
     }
 
-    pub fn destroy_variables(&self) {
+    /// # Safety
+    /// The task's private variables are not used again.
+    pub unsafe fn destroy_variables(&self) {
         // SAFETY: with that flag, the compiler has stored its routine for this descriptor.
         unsafe {
             if self.flags & HAS_DESTRUCTORS != 0

@@ -1,23 +1,22 @@
 //! `taskloop`: a copy of one task for each chunk of a loop.
 
-use core::ffi::c_void;
-
 use super::task::{Descriptor, Task};
 use super::unfinished;
 use crate::workshare::Count;
 
-/// Gives a copy its own private variables, given the copy, the pattern and whether it is the last.
+/// The compiler's function that initialises a copy's private variables. It takes the copy, the task
+/// that it was copied from, and whether the copy has the last iteration.
 pub type DuplicateFn = unsafe extern "C" fn(*mut Descriptor, *mut Descriptor, i32);
 
-/// How the user asked for the loop to be cut.
+/// How the `grainsize` or `num_tasks` clause, if there is one, splits the loop into tasks.
 #[derive(Clone, Copy)]
-pub enum Cut {
+pub enum Split {
     Whole,
     Grainsize { size: u64, strict: bool },
     Tasks(u64),
 }
 
-impl Cut {
+impl Split {
     /// The size of a chunk, and how many of the first chunks have one iteration more.
     fn sizes(self, iterations: u64) -> (u64, u64) {
         match self {
@@ -38,7 +37,7 @@ pub unsafe fn run(
     pattern: &'static Task,
     bounds: [*mut i64; 2],
     step: i64,
-    cut: Cut,
+    split: Split,
     duplicate: Option<DuplicateFn>,
 ) {
     // SAFETY: the caller vouches for the bounds.
@@ -50,7 +49,7 @@ pub unsafe fn run(
     };
     let iterations =
         u64::try_from(distance).map_or(0, |distance| distance.divide(step.unsigned_abs()).0 + 1);
-    let (size, mut larger) = cut.sizes(iterations);
+    let (size, mut larger) = split.sizes(iterations);
     let mut start = 0;
     while start < iterations {
         let end = start
@@ -60,27 +59,22 @@ pub unsafe fn run(
         // SAFETY: the copy has its bounds where the pattern has, and the callback is for both.
         unsafe {
             for (bound, iteration) in bounds.into_iter().zip([start, end - 1]) {
-                let offset = bound
-                    .cast::<c_void>()
-                    .byte_offset_from(pattern.descriptor());
+                let offset = bound.byte_offset_from(pattern.descriptor());
                 let value = first.wrapping_add((iteration as i64).wrapping_mul(step));
-                task.descriptor()
-                    .byte_offset(offset)
-                    .cast::<i64>()
-                    .write(value);
+                let copied_bound = task.descriptor().byte_offset(offset);
+                copied_bound.cast::<i64>().write(value);
             }
-            duplicate.inspect(|duplicate| {
-                duplicate(
-                    task.descriptor(),
-                    pattern.descriptor(),
-                    (end == iterations).into(),
-                )
-            });
+            if let Some(duplicate) = duplicate {
+                let has_last = (end == iterations).into();
+                duplicate(task.descriptor(), pattern.descriptor(), has_last);
+            }
+            unfinished::submit(task, [&[], &[]]);
         }
-        unfinished::submit(task, [&[], &[]]);
         (start, larger) = (end, larger.saturating_sub(1));
     }
-    pattern.destroy_variables();
     // SAFETY: every copy has run.
-    unsafe { pattern.free() }
+    unsafe {
+        pattern.destroy_variables();
+        pattern.free()
+    }
 }

@@ -1,6 +1,7 @@
 //! Submitting tasks, and waiting for those that could not complete at once.
 //!
-//! Each task lists its unfinished children, oldest first, and adopts theirs when they end.
+//! Each task keeps a list of its unfinished children, oldest first. When a child ends, the task
+//! adopts that child's unfinished children, because a barrier or a taskgroup waits for them too.
 
 use core::cell::Cell;
 use core::ptr::null_mut;
@@ -43,6 +44,7 @@ fn append(first: *mut Task) {
         .set(first);
 }
 
+/// Whether a task with these `dependences` must wait for `earlier`.
 #[inline(never)]
 fn blocks(earlier: &Task, dependences: Dependences) -> bool {
     let conflicts = |theirs: &Dependence| {
@@ -55,7 +57,10 @@ fn blocks(earlier: &Task, dependences: Dependences) -> bool {
 }
 
 /// Runs `task` now, unless it depends on one that is unfinished.
-pub fn submit(task: &'static Task, dependences: Dependences) {
+///
+/// # Safety
+/// The caller does not use the task again, since it may have been freed.
+pub unsafe fn submit(task: &'static Task, dependences: Dependences) {
     if task.resumes_itself() {
         return;
     }
@@ -65,12 +70,16 @@ pub fn submit(task: &'static Task, dependences: Dependences) {
     if !children().any(|earlier| !earlier.is_adopted.get() && blocks(earlier, dependences)) {
         task.run();
     }
-    settle(task, dependences);
+    // SAFETY: the contract is the same.
+    unsafe { settle(task, dependences) }
 }
 
-/// Frees a task that has completed, or else lists it.
+/// Frees a task that has completed, or else lists it as unfinished.
+///
+/// # Safety
+/// The task is in no list, and the caller does not use it again.
 #[inline(never)]
-pub fn settle(task: &'static Task, dependences: Dependences) {
+pub unsafe fn settle(task: &'static Task, dependences: Dependences) {
     adopt_children_of(task);
     if task.is_complete() {
         // SAFETY: it is in no list, and the compiler has finished with it.

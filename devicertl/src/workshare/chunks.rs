@@ -7,10 +7,11 @@ use super::range::{Count, count};
 #[derive(Clone, Copy, Debug)]
 pub struct Chunks<U> {
     pub last: U,
-    /// The size of every chunk of a dynamic schedule, and the least of a guided one. 0 if there are
-    /// no iterations.
+    /// The size of every chunk of a dynamic schedule, or the smallest size in a guided one. It is 0
+    /// if the loop has no iterations.
     pub size: U,
-    /// The size of a guided schedule's first chunks, or 0. Each round of `threads` chunks halves it.
+    /// The size of a guided schedule's first chunks, or 0. Each round of `threads` chunks halves
+    /// it.
     pub guided_size: U,
     pub threads: u32,
 }
@@ -18,7 +19,8 @@ pub struct Chunks<U> {
 impl<U: Count> Chunks<U> {
     #[inline(always)]
     pub fn new(last: U, size: U, guided: bool, threads: u32) -> Self {
-        // Chunks are numbered in 32 bits. Taking a few at a time is one way a schedule may turn out.
+        // Chunks are numbered in 32 bits, so a very long loop gets larger ones. That is conforming:
+        // under a dynamic schedule one thread may happen to take several chunks in a row.
         let mut size = size.max(U::one());
         while (last >> 31) >= size {
             size = size + size;

@@ -1,8 +1,9 @@
 //! `copyprivate`: one thread's variables are copied to all the others.
 //!
-//! They are mostly on its stack, which no other thread can read, and the compiler does not say how
-//! large they are. So they go through a mirror on the heap, as large as a stack can be, in which
-//! they keep their distances.
+//! The variables are mostly on that thread's stack, which no other thread can read, and the
+//! compiler does not say how large they are. So they are first copied to a *mirror* of the stack: a
+//! block of the heap as large as a stack can be, in which they lie at the same distances from each
+//! other.
 
 use core::ffi::c_void;
 
@@ -21,11 +22,12 @@ pub type CopyFn = unsafe extern "C" fn(List, List);
 const CLEARED_BYTES: usize = 4096;
 
 team_cell! {
-    /// Written before the first barrier, and read before the second.
+    /// The list of the copies. It is written before the first barrier, and read before the second.
     source: List
 }
 
-/// The mirrors in use. They are large, so a full grid takes turns. It orders nothing.
+/// The number of mirrors in use. They are large, so teams wait while too many exist. The count
+/// orders no other memory.
 #[cfg_attr(feature = "exports", unsafe(export_name = "__devicertl_once_mirrors"))]
 static MIRRORS: Atomic<u32, Device> = Atomic::new(0);
 
@@ -37,10 +39,8 @@ pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: CopyFn, is_source: 
     }
     let mut staged = None;
     if is_source {
-        // SAFETY: the callback is for these variables.
-        let list = unsafe { stage(variables, copy) };
-        source().set(list);
-        staged = Some(list);
+        // SAFETY: the callback is for these variables, and only this thread writes `source`.
+        unsafe { source().set(*staged.insert(stage(variables, copy))) }
     }
     // The mirror is filled before it is read.
     team::barrier();
@@ -57,7 +57,7 @@ pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: CopyFn, is_source: 
     }
 }
 
-/// A block that starts with a list of copies of `variables`.
+/// Copies `variables` to the heap, and returns the block, which starts with the list of the copies.
 ///
 /// # Safety
 /// `copy` is the compiler's callback for `variables`.
@@ -92,7 +92,7 @@ unsafe fn stage(variables: &mut [*mut c_void], copy: CopyFn) -> List {
             .cast::<u128>()
             .write_bytes(0, cleared / size_of::<u128>());
         for (index, &variable) in variables.iter().enumerate() {
-            // One that others can read is assigned to itself.
+            // A variable that other threads can read needs no copy, and is assigned to itself.
             let is_private = Target::is_private(variable);
             list.add(index).write(if is_private {
                 mirror.add(variable.addr() - lowest).cast()

@@ -19,14 +19,21 @@ pub struct Dimension {
 static_assertions::const_assert_eq!(size_of::<Dimension>(), 24);
 
 team_cell! {
-    /// Null, or the number of dimensions, each one's iterations, and then the bits. Thread 0 writes
-    /// it, between barriers.
+    /// The current loop's table, or null. The table holds the number of dimensions, the iterations
+    /// of each, and then the bits. Thread 0 writes this pointer between two barriers.
     doacross_table: *mut u64
 }
 
-/// Called by one thread, before the kernel's first barrier.
-pub fn reset() {
-    doacross_table().set(core::ptr::null_mut());
+/// # Safety
+/// One thread calls it, and barriers separate the call from the other threads' uses of this module.
+pub unsafe fn reset() {
+    // SAFETY: no other thread reads it now.
+    unsafe { doacross_table().set(core::ptr::null_mut()) }
+}
+
+fn table() -> *mut u64 {
+    // SAFETY: the kernel's start wrote it, and every later write lies between barriers.
+    unsafe { doacross_table().get() }
 }
 
 /// A thread on its own runs the iterations in order, so it needs no table.
@@ -37,10 +44,11 @@ fn is_shared() -> bool {
 /// In lockstep a lane that waits stops its whole warp, so only one lane of each warp may work.
 #[inline(always)]
 pub fn limits_lanes() -> bool {
-    Target::LOCKSTEP && !doacross_table().get().is_null() && is_shared()
+    Target::LOCKSTEP && !table().is_null() && is_shared()
 }
 
-/// The rank from which a thread shares the current loop.
+/// The rank by which a thread gets its part of the current loop. A lane that must not work gets an
+/// index past the count.
 #[inline(always)]
 pub fn rank(threads: Rank) -> Rank {
     match limits_lanes() {
@@ -53,7 +61,9 @@ pub fn rank(threads: Rank) -> Rank {
     }
 }
 
-pub fn start(dimensions: &[Dimension]) {
+/// # Safety
+/// Every thread of the region calls it, with the same `dimensions`.
+pub unsafe fn start(dimensions: &[Dimension]) {
     if !is_shared() {
         return;
     }
@@ -63,7 +73,7 @@ pub fn start(dimensions: &[Dimension]) {
         .map(|dimension| dimension.iterations.max(0) as u64);
     let header = 1 + dimensions.len();
     let words = header + sizes.clone().fold(1, u64::saturating_mul).div_ceil(64) as usize;
-    // Every thread has dealt the previous loop before the table appears.
+    // Every thread has taken its part of the previous loop before the table appears.
     team::barrier();
     if threads.index == 0 {
         let table = heap::allocate_or_stop(words * 8).cast::<u64>();
@@ -74,7 +84,8 @@ pub fn start(dimensions: &[Dimension]) {
             // SAFETY: it is in the header.
             unsafe { table.add(index).write(word) }
         }
-        doacross_table().set(table);
+        // SAFETY: the other threads are between the two barriers.
+        unsafe { doacross_table().set(table) }
     }
     // The table is there before the threads clear it.
     team::barrier();
@@ -84,24 +95,29 @@ pub fn start(dimensions: &[Dimension]) {
         threads.count.into(),
     ) {
         // SAFETY: it is in the table, and this thread's to clear.
-        unsafe { doacross_table().get().add(header + index as usize).write(0) }
+        unsafe { table().add(header + index as usize).write(0) }
     }
     // It is clear before any iteration runs.
     team::barrier();
 }
 
-pub fn finish() {
+/// # Safety
+/// Every thread of the region calls it, once for each [`start`].
+pub unsafe fn finish() {
     if !is_shared() {
         return;
     }
     // No thread waits any more.
     team::barrier();
     if team::rank().index == 0 {
-        // SAFETY: `start` took it from the heap.
-        unsafe { heap::free(doacross_table().get().cast()) };
-        reset();
+        // SAFETY: `start` took it from the heap, and the other threads are between the two
+        // barriers.
+        unsafe {
+            heap::free(table().cast());
+            reset();
+        }
     }
-    // The table is gone before any thread deals the next loop.
+    // The table is gone before any thread takes its part of the next loop.
     team::barrier();
 }
 
@@ -110,7 +126,7 @@ pub fn finish() {
 /// # Safety
 /// `iteration` has a number for each dimension.
 unsafe fn bit(iteration: *const i64) -> Option<(&'static Atomic<u64, Team>, u64)> {
-    let table = is_shared().then(|| doacross_table().get())?;
+    let table = is_shared().then(table)?;
     // SAFETY: `start` laid the table out in this way, and the caller vouches for `iteration`.
     unsafe {
         let (dimensions, mut number) = (table.read() as usize, 0);

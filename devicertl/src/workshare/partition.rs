@@ -13,7 +13,7 @@ pub struct StaticChunk<U> {
     pub start: U,
     /// The last iteration of the first chunk.
     pub end: U,
-    /// From one chunk's start to the next.
+    /// The distance from one chunk's start to the next.
     pub stride: U,
     /// Whether the loop's last iteration is among them.
     pub has_last: bool,
@@ -72,17 +72,18 @@ pub fn blocks<U: Count>(range: &Range<U>, rank: Rank) -> StaticChunk<U> {
     StaticChunk::once(range, block(range.last, rank))
 }
 
-/// Chunks of `size`, dealt round the ranks.
+/// `schedule(static, size)`: chunks of `size`, given to the ranks round-robin.
 ///
 /// The compiler's loop adds the stride until it is past the end, in the variable's own type. Where
-/// that would overflow, the iterations are dealt in another way, which does not.
+/// that would overflow, the iterations are partitioned in another way, which does not.
 #[inline(always)]
 pub fn chunks<U: Count>(range: &Range<U>, rank: Rank, size: U) -> StaticChunk<U> {
     let (index, ranks): (U, U) = (count(rank.index), count(rank.count));
     let gets_last = |size: U, ranks: U| range.last.divide(size).0.divide(ranks).1 == index;
     let none = StaticChunk::once(range, None);
     if size <= U::one() {
-        // For this size the compiler's loop ignores `end`, so only fewer ranks can help.
+        // For this size the compiler's loop ignores `end`, so the only way to shorten the stride
+        // is to use fewer ranks.
         let ranks = ranks.min(range.headroom.max(U::one()));
         let (start, end) = if index < ranks {
             (index, index)
@@ -124,7 +125,7 @@ pub fn chunks<U: Count>(range: &Range<U>, rank: Rank, size: U) -> StaticChunk<U>
     }
 }
 
-/// Iterations `0..iterations` that rank `index` of `ranks` gets when they are dealt one at a time.
+/// Iterations `0..iterations` that rank `index` of `ranks` gets, one at a time and round-robin.
 #[inline(always)]
 pub fn cyclic<U: Count>(iterations: U, index: U, ranks: U) -> Cyclic<U> {
     Cyclic {
@@ -137,11 +138,11 @@ pub fn cyclic<U: Count>(iterations: U, index: U, ranks: U) -> Cyclic<U> {
 /// What is left of one rank's [`cyclic`] iterations.
 #[derive(Clone, Debug)]
 pub struct Cyclic<U> {
-    /// The next one, unless it is past the loop.
+    /// The next iteration, unless it is past the loop.
     pub next: U,
-    /// The first that is past the loop.
+    /// The first iteration that is past the loop.
     pub end: U,
-    /// From one to the next.
+    /// The distance from one iteration to the next.
     pub stride: U,
 }
 
@@ -196,7 +197,8 @@ mod tests {
         )
     }
 
-    /// Runs the compiler's loop for each rank, in wide arithmetic, and returns each iteration's rank.
+    /// Runs the compiler's loop for each rank, in wide arithmetic, and returns each iteration's
+    /// rank.
     fn owners<U: Count>(the_loop: Loop, ranks: u32, size: Option<u64>) -> Vec<u32> {
         let Loop {
             lower,

@@ -24,7 +24,8 @@ pub struct Schedule {
 impl Schedule {
     #[inline(always)]
     pub fn decode(number: i32, chunk: i64) -> Self {
-        // Every schedule here is monotonic, which OpenMP also allows where `nonmonotonic` is asked for.
+        // Every schedule here is monotonic, which OpenMP also allows where `nonmonotonic` is asked
+        // for.
         let number = number & !MODIFIERS;
         let ordered = (STATIC_CHUNKED + ORDERED..=AUTO + ORDERED).contains(&number);
         let (kind, chunk) = match if ordered { number - ORDERED } else { number } {

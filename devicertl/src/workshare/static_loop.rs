@@ -1,4 +1,4 @@
-//! Loops whose iterations are dealt once, at the start.
+//! Loops whose iterations are partitioned once, at the start.
 
 use super::partition;
 use super::range::{Count, Range, count};
@@ -14,7 +14,8 @@ pub struct Bounds<'a, U> {
     pub stride: &'a mut U,
 }
 
-/// Returns the last iteration's place in its chunk, if this rank has it.
+/// Narrows `bounds` to this rank's chunks. If the rank has the loop's last iteration, returns that
+/// iteration's offset in its chunk.
 #[inline(always)]
 pub fn narrow<U: Count>(
     bounds: &mut Bounds<U>,
@@ -36,8 +37,8 @@ pub fn narrow<U: Count>(
     *bounds.stride = chunk.stride.wrapping_mul(&step);
     let top = U::max_value() >> 1;
     if signed && step == U::one() && range.first <= top && range.value(range.last) < top {
-        // It lets the optimiser index with the variable as it is, without extending its sign.
-        // SAFETY: no share starts before the loop, or goes past the variable's limit.
+        // These facts let the optimiser use the variable as an index without extending its sign.
+        // SAFETY: no chunk starts before the loop, or goes past the variable's limit.
         unsafe {
             core::hint::assert_unchecked(*bounds.lower <= top);
             core::hint::assert_unchecked(*bounds.stride <= top);
@@ -47,11 +48,11 @@ pub fn narrow<U: Count>(
     chunk.has_last.then(|| beyond_start.divide(chunk.stride).1)
 }
 
-/// Narrows a loop to this team's share.
+/// Narrows a loop to this team's chunks.
 ///
-/// In an SPMD kernel clang gives each thread its own copy of the team's `lastprivate` variables, and
-/// each thread that is told it has the last iteration writes its copy out. So only one is told: the
-/// one that gets that iteration from the default schedule.
+/// In an SPMD kernel clang gives each thread its own copy of the team's `lastprivate` variables,
+/// and each thread that is told it has the last iteration writes its copy out. So only one is told:
+/// the one that gets that iteration from the default schedule.
 #[inline(always)]
 pub fn distribute<U: Count>(bounds: &mut Bounds<U>, step: U, signed: bool, schedule: Schedule) {
     let place = narrow(bounds, step, signed, schedule, Rank::in_grid());

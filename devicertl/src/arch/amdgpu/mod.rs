@@ -106,7 +106,7 @@ impl Gpu for Amdgpu {
     }
 
     fn broadcast(_lanes: LaneMask, word: Word, from: u32) -> Word {
-        // It needs no trip through LDS hardware, and its result is a scalar.
+        // Unlike a shuffle, `readlane` bypasses the LDS hardware, and gives a scalar register.
         readlane(word, from)
     }
 

@@ -13,7 +13,7 @@ use crate::arch::{Device, Gpu, Scope};
 const PACKET_BYTES: usize = 64;
 /// Marks the operations of LLVM's C library. The first does nothing.
 pub const C_LIBRARY: u32 = (b'c' as u32) << 24;
-/// Looks at the host's flag, some seconds' worth, after which a server counts as absent.
+/// How often to poll the host's flag before the server counts as absent. It takes some seconds.
 const PATIENCE: u32 = 1 << 22;
 
 /// What the host plugin writes into `__llvm_rpc_client`. Each pointer is to the first port's part.
@@ -43,7 +43,7 @@ struct Request {
 // SAFETY: all zeros are a channel without ports.
 static mut CLIENT: Channel = unsafe { core::mem::zeroed() };
 
-/// The way to the one client that the host sees, from a file's private copy of the runtime.
+/// Leads a file's private copy of the runtime to the one client that the host has filled in.
 #[cfg_attr(
     feature = "exports",
     unsafe(export_name = "__devicertl_once_rpc_client")
@@ -132,17 +132,19 @@ impl<G: Gpu> Port<G> {
         unsafe { (&*(*self.0).host_flag, &*(*self.0).device_flag) }
     }
 
-    /// libomptarget serves only the image that it loaded last of those with a client, and the others
-    /// would wait for ever. A request that does nothing finds out, and is safe to walk away from.
+    /// Whether the host answers. libomptarget serves only the image that it loaded last of those
+    /// with a client, and the others would wait for ever. So we first send a request that does
+    /// nothing, which is safe to abandon.
     fn is_served(&self) -> bool {
-        // The port's lock orders it.
+        // Only the thread that holds the port accesses this.
         static WAS_IGNORED: AtomicU32 = AtomicU32::new(0);
         let patience = if WAS_IGNORED.load(Relaxed) == 0 {
             PATIENCE
         } else {
             0
         };
-        // The C library may leave before the host has answered. So may this, the last time.
+        // The packet may still be the host's: LLVM's C library releases the port without waiting
+        // for the answer, and so did this function if its last request was ignored.
         let is_served = self.await_packet(patience) && {
             self.begin(C_LIBRARY);
             self.hand_over();
@@ -162,7 +164,8 @@ impl<G: Gpu> Port<G> {
         let (_, ours) = self.flags();
         // Publishes the packet and the request to the host.
         fence(Release);
-        // The host does not clear the flags, and its own flip makes 0 of any other number.
+        // The flags may start as garbage. The host flips any non-zero value to 0, so we do the
+        // same.
         ours.store((ours.load(Relaxed) == 0).into(), Relaxed);
     }
 

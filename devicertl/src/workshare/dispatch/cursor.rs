@@ -1,5 +1,6 @@
-//! Loops in which a thread must remember its place: those with fixed shares, those that it runs
-//! alone, and ordered ones. In an ordered loop the turn passes from chunk to chunk.
+//! Loops in which a thread must remember how far it has come: static ones, ordered ones, and those
+//! that it runs alone. In an ordered loop, the *turn* is the first iteration that has not finished.
+//! A chunk's ordered regions may run when the turn has reached the chunk's start.
 
 use super::next::Next;
 use super::slot::Slot;
@@ -16,13 +17,13 @@ use crate::workshare::range::{Count, Range};
 pub struct Cursor {
     /// The loop's first value, its step and its last iteration.
     range: [u64; 3],
-    /// Where this thread's next chunk starts, if it has a fixed area and any of it is left.
+    /// Where this thread's next chunk starts, if the schedule is static and there is one.
     next: Option<u64>,
     size: u64,
     stride: u64,
-    /// The first and last iteration of the chunk in hand.
+    /// The first and last iteration of the chunk that the thread has taken.
     held: Option<(u64, u64)>,
-    /// Whether the thread has been given that chunk to run.
+    /// Whether that chunk has been returned to the compiler's loop.
     running: bool,
 }
 
@@ -30,7 +31,8 @@ impl Construct for Dispatch {
     type State = Cursor;
 }
 
-/// A fixed share is a rank, and its chunks' size or else one block.
+/// Starts a loop. Under a static schedule, `static_part` is the thread's rank and the size of its
+/// chunks, which is `None` if each thread gets one block.
 #[inline(always)]
 pub fn start(range: Option<[u64; 3]>, static_part: Option<(Rank, Option<u64>)>) {
     let mut cursor = Cursor {
@@ -117,7 +119,8 @@ fn advance(slot: Option<Slot>) -> &'static task_state::TaskState {
             slot.inspect(|slot| slot.leave(Region::CURRENT));
             false
         }
-        // A lane that waited would stop the one it waits for. It goes round the user's loop instead.
+        // In lockstep, a lane that spun here would stop the lane that it waits for. So it returns
+        // an empty chunk, and the compiler's loop asks again.
         (Some((start, _)), Some(slot)) if Target::LOCKSTEP => {
             Target::pause(0);
             slot.turn().load() == start

@@ -1,7 +1,7 @@
 //! Loops whose threads ask for one chunk after another.
 //!
-//! Plain dynamic and guided loops need only the team's [`slot`]. Any other also keeps a
-//! [`cursor`] for each thread.
+//! Plain dynamic and guided loops need only the [`slot`] that the team shares. Ordered loops,
+//! static ones and those that a thread runs alone also keep a [`cursor`] for each thread.
 
 mod cursor;
 mod next;
@@ -38,15 +38,8 @@ pub fn start<U: Count>(region: Region, range: Option<Range<U>>, schedule: Schedu
     };
     let size = U::truncate(schedule.chunk);
     let chunks = range.map(|range| {
-        (
-            range,
-            Chunks::new(
-                range.last,
-                size,
-                schedule.kind == Kind::Guided,
-                threads.count,
-            ),
-        )
+        let guided = schedule.kind == Kind::Guided;
+        (range, Chunks::new(range.last, size, guided, threads.count))
     });
     Slot::own().enter(chunks, static_part.is_some(), schedule.ordered);
     if static_part.is_some() || schedule.ordered {

@@ -11,7 +11,7 @@ pub enum Next<U> {
         step: U,
         has_last: bool,
     },
-    /// Nothing now, but ask again.
+    /// The thread has nothing to run now, but must ask again.
     NotYet,
     Finished,
 }

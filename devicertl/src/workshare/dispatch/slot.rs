@@ -5,14 +5,15 @@
 
 use crate::arch::{Gpu, MAX_THREADS, Scope, Target, Team};
 use crate::mapping;
-use crate::mapping::storage::team_cell;
+use crate::mapping::storage::{TeamCell, team_cell};
 use crate::state::team::Region;
 use crate::sync::{Atomic, wait_nearby, warp};
 use crate::workshare::chunks::Chunks;
 use crate::workshare::range::{Count, Range};
 
 const SLOTS: usize = 2;
-/// Loops are numbered in this many bits, which tell a slot's loop from its next.
+/// A region's loops are numbered modulo two to this power, which is enough to tell the loop that is
+/// in a slot from the next one that will use it.
 const NUMBER_BITS: u32 = 2;
 const NUMBERS_IN_WORD: u32 = u32::BITS / NUMBER_BITS;
 const STATIC_SCHEDULE: u32 = 1;
@@ -38,8 +39,9 @@ fn read<U: Count>(field: &Atomic<u64, Team>) -> U {
     U::truncate(field.load())
 }
 
-// Each thread writes the same description as it enters, so none waits for another's. The variables
-// are apart so that the optimiser can see which of them a kernel only ever sets to zero.
+// Each thread writes the same description as it enters a loop, so none waits for another to do it.
+// These are separate variables so that the optimiser can see which of them a kernel only sets to
+// zero.
 team_cell!(loop_progress: [Progress; SLOTS]);
 team_cell!(loop_descriptions: [Description; SLOTS]);
 team_cell!(loop_guided_sizes: [Atomic<u64, Team>; SLOTS]);
@@ -49,34 +51,44 @@ team_cell! {
     loop_turns: [Atomic<u64, Team>; SLOTS]
 }
 team_cell! {
-    /// For each thread, the number of its next loop in this region. Only it changes its bits, so the
-    /// atomics order nothing.
+    /// For each thread, the number of its next loop in this region. Only that thread changes its
+    /// bits, so the atomics need no ordering.
     loop_numbers: [Atomic<u32, Team>; (MAX_THREADS / NUMBERS_IN_WORD) as usize]
 }
 
-/// Called by the thread that opens a region.
+/// # Safety
+/// One thread calls it, before the barrier that starts an outermost region.
 #[inline(always)]
-pub fn reset() {
-    for number in 0..SLOTS as u32 {
-        let (open_to, chunks_taken, threads_left) =
-            (Atomic::new(number), Atomic::new(0), Atomic::new(0));
-        loop_progress().at(number).set(Progress {
-            open_to,
-            chunks_taken,
-            threads_left,
-        });
-        loop_turns().at(number).set(Atomic::new(0));
+pub unsafe fn reset() {
+    // SAFETY: no thread uses these variables outside a region.
+    unsafe {
+        for number in 0..SLOTS as u32 {
+            loop_progress().at(number).set(Progress {
+                open_to: Atomic::new(number),
+                chunks_taken: Atomic::new(0),
+                threads_left: Atomic::new(0),
+            });
+            loop_turns().at(number).set(Atomic::new(0));
+        }
     }
     for word in 0..mapping::threads().div_ceil(NUMBERS_IN_WORD) {
-        loop_numbers().at(word).shared().store(0);
+        item(loop_numbers(), word).store(0);
     }
 }
 
-/// The word that has this thread's loop number, and how far up it lies.
+/// An item of one of this file's variables, all of which are made of atomics.
+#[inline(always)]
+fn item<T, const N: usize>(variable: &'static TeamCell<[T; N]>, index: u32) -> &'static T {
+    // SAFETY: only `reset` sets them, and it or `Slot::enter` stores to each atomic before any
+    // load.
+    unsafe { variable.at(index).shared() }
+}
+
+/// The word that holds this thread's loop number, and the number's shift in that word.
 #[inline(always)]
 fn own_number() -> (&'static Atomic<u32, Team>, u32) {
     let thread = mapping::thread();
-    let word = loop_numbers().at(thread / NUMBERS_IN_WORD).shared();
+    let word = item(loop_numbers(), thread / NUMBERS_IN_WORD);
     (word, thread % NUMBERS_IN_WORD * NUMBER_BITS)
 }
 
@@ -96,23 +108,23 @@ impl Slot {
     }
 
     fn progress(self) -> &'static Progress {
-        loop_progress().at(self.0).shared()
+        item(loop_progress(), self.0)
     }
 
     fn description(self) -> &'static Description {
-        loop_descriptions().at(self.0).shared()
+        item(loop_descriptions(), self.0)
     }
 
     fn guided_size(self) -> &'static Atomic<u64, Team> {
-        loop_guided_sizes().at(self.0).shared()
+        item(loop_guided_sizes(), self.0)
     }
 
     fn flags(self) -> &'static Atomic<u32, Team> {
-        loop_flags().at(self.0).shared()
+        item(loop_flags(), self.0)
     }
 
     pub fn turn(self) -> &'static Atomic<u64, Team> {
-        loop_turns().at(self.0).shared()
+        item(loop_turns(), self.0)
     }
 
     #[inline(always)]
@@ -123,7 +135,7 @@ impl Slot {
         ordered: bool,
     ) {
         wait_nearby(|| self.progress().open_to.load() == self.0);
-        // Comes after the slot was cleared, and after every read of its last description.
+        // Orders this loop after the slot's clearing, and after all reads of its last description.
         Team::acquire();
         let Description {
             first,
@@ -168,7 +180,8 @@ impl Slot {
         }
     }
 
-    /// The next chunk. One lane takes one for each lane that is here for the same loop.
+    /// Takes this thread's next chunk. Lanes that are here together for the same loop share one
+    /// atomic addition, which the first of them makes.
     #[inline(always)]
     pub fn take<U: Count>(self, region: Region) -> Option<(U, U)> {
         let lanes = Target::active_lanes();
