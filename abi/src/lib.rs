@@ -5,6 +5,7 @@
 
 #![no_std]
 
+pub mod allocators;
 pub mod entry_points;
 pub mod environment;
 pub mod schedule;

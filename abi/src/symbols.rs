@@ -4,6 +4,8 @@
 pub const DEVICE_ENVIRONMENT: &str = crate::symbol!(device_environment);
 /// The variable whose presence makes libomptarget serve an image's requests to the host.
 pub const RPC_CLIENT: &str = crate::symbol!(rpc_client);
+/// The table of [`HostAllocator`](crate::allocators::HostAllocator)s, which our host library fills.
+pub const HOST_ALLOCATORS: &str = crate::symbol!(host_allocators);
 /// The section of a host object that holds its device code.
 pub const OFFLOADING_SECTION: &str = ".llvm.offloading";
 
@@ -24,6 +26,9 @@ pub const COMPILER_SETTINGS: [&str; 5] = [
 macro_rules! symbol {
     (device_environment) => {
         "__omp_rtl_device_environment"
+    };
+    (host_allocators) => {
+        "__devicertl_host_allocators"
     };
     (debug_kind) => {
         "__omp_rtl_debug_kind"
