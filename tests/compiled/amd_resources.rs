@@ -7,6 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::extent::is_full;
 use crate::image::Image;
 use crate::runtime::{Runtime, Target};
 use crate::tools::{DEVICERTL, output_of};
@@ -73,8 +74,9 @@ fn kernels(runtime: &Runtime, workload: &Path) -> Result<BTreeMap<String, Kernel
     Ok(kernels)
 }
 
+/// Both runtimes give the same kernels, whose resources can be read. In full, it prints the table
+/// in docs/amd.md.
 #[test]
-#[ignore = "prints the table in docs/amd.md"]
 fn table() -> Result<()> {
     let runtimes = [Runtime::ours()?, Runtime::upstream()?];
     let mut files = Vec::new();
@@ -82,6 +84,8 @@ fn table() -> Result<()> {
         files.push(entry?.path());
     }
     files.retain(|file| file.extension() == Some("c".as_ref()));
+    files.retain(|file| is_full() || file.ends_with("barrier.c"));
+    assert!(!files.is_empty());
     files.sort();
     println!(
         "| Workload | Kernel | VGPRs | SGPRs | LDS | Scratch | Waves |\n|---|---|---|---|---|---|---|"

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use devicertl_toolchain::{Arch, Cuda};
+use devicertl_toolchain::Arch;
 use object::{Object, ObjectSymbol};
 
+use crate::extent::is_full;
 use crate::image::Image;
 use crate::program::{FOLDER, Language, Program};
 use crate::tools::{DEVICERTL, output_of};
@@ -70,32 +71,36 @@ fn link_each(is_chosen: impl Fn(&str) -> bool, archs: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// Those that the installed `ptxas` knows.
-fn nvidia() -> Result<Vec<&'static str>> {
-    let cuda = Cuda::find()?;
-    let (known, unknown) = (Arch::NVIDIA.iter())
-        .filter(|name| !name.ends_with('a'))
-        .partition::<Vec<&str>, _>(|name| cuda.check_knows(name).is_ok());
-    println!("skipped, as this ptxas does not know them: {unknown:?}");
-    Ok(known)
+/// Every NVIDIA GPU that the CUDA of `scripts/setup` assembles for. It has dropped those before
+/// sm_75, for which the instruction tests of `compiler/bitcode` check the PTX.
+fn nvidia() -> Vec<&'static str> {
+    let names = Arch::NVIDIA.iter().copied();
+    let supported = names.skip_while(|&name| name != "sm_75");
+    supported.filter(|name| !name.ends_with('a')).collect()
 }
 
 #[test]
-fn a_sample_links_for_amd() -> Result<()> {
-    link_each(
-        |name| ["debug_misuse", "fortran_loops"].contains(&name),
-        MAIN_AMD,
-    )?;
-    link_each(|name| name == BROAD[1], OTHER_AMD)
+fn programs_link_for_the_main_amd_gpus() -> Result<()> {
+    let sample = ["debug_misuse", "fortran_loops"];
+    link_each(|name| is_full() || sample.contains(&name), MAIN_AMD)
+}
+
+#[test]
+fn the_other_generations_link() -> Result<()> {
+    match is_full() {
+        true => link_each(
+            |name| BROAD.contains(&name),
+            &[&nvidia(), OTHER_AMD].concat(),
+        ),
+        false => link_each(|name| name == BROAD[1], OTHER_AMD),
+    }
 }
 
 #[test]
 fn one_program_serves_both_vendors() -> Result<()> {
-    let known = nvidia()?;
-    let (oldest, newest) = known
-        .first()
-        .zip(known.last())
-        .context("ptxas knows no GPU")?;
+    let [oldest, .., newest] = nvidia()[..] else {
+        anyhow::bail!("too few NVIDIA GPUs")
+    };
     link_each(|name| name == "lock_idioms", &[oldest, newest, "gfx90a"])
 }
 
@@ -103,21 +108,6 @@ fn one_program_serves_both_vendors() -> Result<()> {
 fn gpus_that_need_a_newer_ptx_than_the_compilers_choose_link() -> Result<()> {
     let is_chosen = |name: &str| ["single_copyprivate", "fortran_api"].contains(&name);
     link_each(is_chosen, &["sm_88", "sm_110"])
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn every_program_links_for_amd() -> Result<()> {
-    link_each(|_| true, MAIN_AMD)
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn every_generation_links() -> Result<()> {
-    link_each(
-        |name| BROAD.contains(&name),
-        &[&nvidia()?, OTHER_AMD].concat(),
-    )
 }
 
 /// libomptarget polls during every kernel of an image that has the client.

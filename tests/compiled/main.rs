@@ -1,8 +1,10 @@
 //! Checks of the libraries, and of the code that clang makes with them, beside upstream's.
 //! They need no GPU.
 
+mod abi;
 mod amd_resources;
 mod every_gpu;
+mod extent;
 mod image;
 mod openmp_opt;
 mod plain_kernel;

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::tools::{DEVICERTL, output_of, plain_clang};
 
-const KERNELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compiled/kernels");
+pub const KERNELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compiled/kernels");
 
 /// A folder that is laid out as `devicertl install` writes it.
 pub struct Runtime(TempDir);

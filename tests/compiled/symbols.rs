@@ -99,7 +99,7 @@ impl Library {
             return symbol.value_type().to_string();
         }
         let bytes = self.modules[0].size_of(symbol.value_type());
-        match symbol.name() == "__omp_rtl_device_environment" {
+        match symbol.name() == devicertl_abi::symbols::DEVICE_ENVIRONMENT {
             true => format!("{bytes} bytes at a {}", symbol.type_of()),
             false => format!("{bytes} bytes"),
         }
