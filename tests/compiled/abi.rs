@@ -109,12 +109,7 @@ fn the_kernel_environment_has_its_layout() -> Result<()> {
     let ident = ident.context("no ident")?;
     assert_eq!(bytes(ident), size_of::<Ident>());
     let source = ident.operand(Ident::SOURCE_FIELD).initializer();
-    assert!(
-        source
-            .context("no text")?
-            .to_string()
-            .contains("abi.c;")
-    );
+    assert!(source.context("no text")?.to_string().contains("abi.c;"));
     Ok(())
 }
 
