@@ -69,6 +69,16 @@ pub mod static_init {
     pub const CHUNK: u32 = 8;
 }
 
+/// Hands out a loop's chunks as threads ask for them.
+pub mod dispatch {
+    /// Gives the value by which a thread names itself to the others.
+    pub const THREAD: &str = "__kmpc_global_thread_num";
+    /// Starts the loop.
+    pub const INIT: &str = "__kmpc_dispatch_init_";
+    /// Gives the next chunk, or returns 0.
+    pub const NEXT: &str = "__kmpc_dispatch_next_";
+}
+
 /// Runs flang's loop, whose body is a function.
 pub mod static_loop {
     /// The name for a worksharing loop.

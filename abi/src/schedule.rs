@@ -25,5 +25,7 @@ pub const DISTRIBUTE: i32 = 92;
 
 /// The `ordered` clause adds this to a number from [`STATIC_CHUNKED`] to [`AUTO`].
 pub const ORDERED: i32 = 32;
+/// The bit for the `monotonic` modifier.
+pub const MONOTONIC: i32 = 1 << 29;
 /// The bits for the `monotonic` and `nonmonotonic` modifiers.
 pub const MODIFIERS: i32 = 3 << 29;

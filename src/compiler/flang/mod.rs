@@ -3,6 +3,8 @@
 //! flang has no such flag. For NVIDIA it assembles each file on its own, so the runtime would never
 //! be inlined. Its jobs are therefore edited to stop at bitcode, and run one by one.
 
+mod fir;
+
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -41,6 +43,7 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
     }
     let mut jobs = Job::plan(flang, build.scratch()?)?;
     stop_at_bitcode(&mut jobs)?;
+    let mut serial = fir::SerialFir::default();
     for mut job in jobs {
         let for_device = job.has("-fopenmp-is-target-device");
         if for_device {
@@ -51,7 +54,7 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
         if line.verbose {
             eprintln!("{job}");
         }
-        let mut command = job.command();
+        let mut command = fir::command(&job, &mut serial)?;
         if for_device {
             // The plugin links them, once it has given the maths calls the vendor's names.
             command.env("DEVICERTL_FLANG_LIBRARIES", maths_libraries(&job, build)?);

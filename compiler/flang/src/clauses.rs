@@ -1,0 +1,186 @@
+//! Where each OpenMP operation keeps its clauses.
+//!
+//! An operation's operands come in groups, one for each clause, whose sizes a property gives. The
+//! clauses that make new variables also give the region's first block an argument for each.
+
+use std::ops::Range;
+
+use crate::mlir::{Op, Typed, list};
+
+const SIZES: &str = "operandSegmentSizes";
+/// The clauses that have block arguments, in the order of those.
+const WITH_ARGUMENTS: [&str; 6] = [
+    "has_device_addr",
+    "host_eval",
+    "in_reduction",
+    "map",
+    "private",
+    "reduction",
+];
+
+fn groups(op: &Op) -> impl Iterator<Item = &'static str> + use<> {
+    let names = match &*op.name {
+        "omp.target" => {
+            "allocate allocator depend device has_device_addr host_eval if in_reduction is_device_ptr map private thread_limit"
+        }
+        "omp.teams" => {
+            "allocate allocator if fewest_teams num_teams private reduction thread_limit"
+        }
+        "omp.parallel" => "allocate allocator if num_threads private reduction",
+        "omp.distribute" => "allocate allocator chunk private",
+        "omp.wsloop" => "allocate allocator linear linear_step private reduction chunk",
+        "omp.simd" => "aligned if linear linear_step nontemporal private reduction",
+        "omp.sections" => "allocate allocator private reduction",
+        "omp.map.info" => "variable pointer members bounds",
+        _ => "",
+    };
+    names.split_whitespace()
+}
+
+/// One item of a `reduction` clause.
+#[derive(Clone)]
+pub struct Reduction {
+    pub original: Typed,
+    /// The block argument that stands for the private copy.
+    pub private: String,
+    /// The symbol of its `omp.declare_reduction`.
+    pub declaration: String,
+    pub is_by_reference: bool,
+}
+
+impl Op {
+    fn sizes(&self) -> Vec<usize> {
+        list(self.property(SIZES))
+            .iter()
+            .filter_map(|it| it.parse().ok())
+            .collect()
+    }
+
+    fn span(&self, clause: &str) -> Range<usize> {
+        let mut start = 0;
+        for (name, size) in groups(self).zip(self.sizes()) {
+            if name == clause {
+                return start..start + size;
+            }
+            start += size;
+        }
+        0..0
+    }
+
+    pub fn clause(&self, name: &str) -> &[Typed] {
+        &self.operands[self.span(name)]
+    }
+
+    fn first_argument(&self, clause: &str) -> usize {
+        let earlier = WITH_ARGUMENTS.iter().take_while(|&&it| it != clause);
+        earlier.map(|it| self.span(it).len()).sum()
+    }
+
+    /// Each operand of a clause, with the block argument that stands for it.
+    pub fn bindings(&self, clause: &str) -> Vec<(Typed, String)> {
+        let first = self.first_argument(clause);
+        let argument = |index: usize| self.entry().arguments[first + index].value.clone();
+        self.clause(clause)
+            .iter()
+            .cloned()
+            .zip((0..).map(argument))
+            .collect()
+    }
+
+    pub fn take_clause(&mut self, clause: &str) -> Vec<Typed> {
+        let taken = self.clause(clause).to_vec();
+        taken.iter().for_each(|_| self.remove_operand(clause, 0));
+        taken
+    }
+
+    fn remove_operand(&mut self, clause: &str, index: usize) {
+        self.operands.remove(self.span(clause).start + index);
+        let sizes = groups(self).zip(self.sizes());
+        let sizes: Vec<_> = sizes
+            .map(|(name, size)| (size - usize::from(name == clause)).to_string())
+            .collect();
+        self.set(SIZES, format!("array<i32: {}>", sizes.join(", ")));
+    }
+
+    pub fn reductions(&self) -> Vec<Reduction> {
+        let properties = list(self.property("reduction_syms"))
+            .into_iter()
+            .zip(list(self.property("reduction_byref")));
+        let reduction = |((original, private), (declaration, by_reference))| Reduction {
+            original,
+            private,
+            declaration,
+            is_by_reference: by_reference == "true",
+        };
+        self.bindings("reduction")
+            .into_iter()
+            .zip(properties)
+            .map(reduction)
+            .collect()
+    }
+
+    /// Takes an item out of the `reduction` clause, and has the region use `replacement` for it.
+    pub fn remove_reduction(&mut self, private: &str, replacement: &str) {
+        let mut items = self.reductions();
+        let Some(index) = items.iter().position(|it| it.private == private) else {
+            return;
+        };
+        items.remove(index);
+        let position = self.first_argument("reduction") + index;
+        let unbind = |op: &mut Op| {
+            let argument = op.entry_mut().arguments.remove(position);
+            op.replace_uses(&argument.value, replacement);
+        };
+        unbind(self);
+        // Each `section` repeats the arguments of its `sections`.
+        self.entry_mut()
+            .ops
+            .iter_mut()
+            .filter(|it| it.is("omp.section"))
+            .for_each(unbind);
+        self.remove_operand("reduction", index);
+        self.set_reductions(&items);
+    }
+
+    pub fn set_reductions(&mut self, items: &[Reduction]) {
+        self.take("reduction_syms");
+        self.take("reduction_byref");
+        if !items.is_empty() {
+            let joined = |text: fn(&Reduction) -> String| {
+                items.iter().map(text).collect::<Vec<_>>().join(", ")
+            };
+            self.set(
+                "reduction_syms",
+                format!("[{}]", joined(|it| it.declaration.clone())),
+            );
+            self.set(
+                "reduction_byref",
+                format!("array<i1: {}>", joined(|it| it.is_by_reference.to_string())),
+            );
+        }
+    }
+
+    /// Whether it is one construct of several that share a loop, or the `parallel` among them.
+    pub fn is_composite(&self) -> bool {
+        self.attributes.contains("omp.composite")
+    }
+
+    /// The construct `name` among those that share this loop, from here inwards.
+    pub fn leaf(&self, name: &str) -> Option<&Op> {
+        match self.is(name) {
+            true => Some(self),
+            false => Some(self).filter(|it| it.wraps_loop())?.entry().ops[0].leaf(name),
+        }
+    }
+
+    pub fn leaf_mut(&mut self, name: &str) -> Option<&mut Op> {
+        match self.is(name) {
+            true => Some(self),
+            false => Some(self).filter(|it| it.wraps_loop())?.entry_mut().ops[0].leaf_mut(name),
+        }
+    }
+
+    fn wraps_loop(&self) -> bool {
+        ["omp.distribute", "omp.wsloop", "omp.simd"].contains(&&*self.name)
+    }
+}

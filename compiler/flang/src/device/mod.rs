@@ -1,0 +1,97 @@
+//! The repairs of a device's code.
+
+mod array_reductions;
+mod combiner;
+mod linear;
+mod loop_variables;
+mod schedule;
+mod spmd;
+mod teams_reductions;
+
+use std::collections::BTreeMap;
+
+use crate::iterations::NEST;
+use crate::mlir::{Code, Context, Definitions, Module, Op};
+use crate::outcome::Error;
+
+pub fn repair(module: &mut Module) -> Result<(), Error> {
+    let rules = Rules {
+        context: &module.context,
+        declarations: module.reductions(),
+        definitions: Definitions::within(&module.root),
+    };
+    let synchronising = spmd::synchronising_functions(&module.root);
+    module.root.visit_mut(&mut |op| {
+        if op.is("omp.target") {
+            spmd::keep_only_if_right(op, &rules.definitions, &synchronising, rules.context);
+            teams_reductions::keep_on_teams(op, rules.context);
+        }
+    });
+    let functions = module.root.blocks_mut().flat_map(|it| &mut it.ops);
+    functions
+        .filter(|it| it.is("func.func"))
+        .try_for_each(|function| {
+            let is_on_device = !function.attributes.contains("device_type = (host)");
+            rules.within(function, is_on_device)
+        })
+}
+
+struct Rules<'a> {
+    context: &'a Context,
+    declarations: BTreeMap<String, Op>,
+    definitions: Definitions,
+}
+
+impl Rules<'_> {
+    /// Repairs the constructs in `parent`, innermost first, since new code is opaque to the rules.
+    fn within(&self, parent: &mut Op, is_on_device: bool) -> Result<(), Error> {
+        let is_on_device = is_on_device || parent.is("omp.target");
+        let is_in_parallel = parent.is("omp.parallel");
+        // The outermost of a loop's constructs stands for them all.
+        let has_own_constructs = is_on_device && (parent.is(NEST) || parent.leaf(NEST).is_none());
+        for block in parent.blocks_mut() {
+            let mut ops = std::mem::take(&mut block.ops).into_iter().peekable();
+            while let Some(mut op) = ops.next() {
+                if is_on_device && op.is("omp.teams") {
+                    array_reductions::skip_team_copies(&mut op);
+                }
+                self.within(&mut op, is_on_device)?;
+                let ends_region =
+                    is_in_parallel && ops.peek().is_some_and(|it| it.is("omp.terminator"));
+                match has_own_constructs && op.name.starts_with("omp.") {
+                    true => block.ops.extend(self.construct(op, ends_region)?),
+                    false => block.ops.push(op),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The construct, between the code that must run before and after it.
+    fn construct(&self, mut op: Op, ends_region: bool) -> Result<Vec<Op>, Error> {
+        let [mut before, mut after] = [(); 2].map(|()| Code::new(self.context, &op));
+        array_reductions::lower(&mut op, &self.declarations, &mut before, &mut after)?;
+        if !op.is(NEST) && op.leaf(NEST).is_some() {
+            if !ends_region {
+                loop_variables::copy_out(&op, &mut after);
+            }
+            linear::lower(&mut op, &mut before);
+            schedule::lower(&mut op, &self.definitions, &mut before)?;
+        }
+        let mut ending = after.take();
+        // flang ends `sections` and reductions with a barrier, but no other loop.
+        let has_barrier =
+            ending.is_empty() && (op.is("omp.sections") || !op.reductions().is_empty());
+        let shares_work = op.is("omp.wsloop") || op.is("omp.sections");
+        if shares_work && !op.has("nowait") && !has_barrier && !ends_region {
+            self.context.remark(
+                &op,
+                "added the barrier at the end of a worksharing construct",
+            );
+            after.line("omp.barrier");
+            ending.extend(after.take());
+        }
+        before.extend([op].into_iter().chain(ending));
+        Ok(before.take())
+    }
+}

@@ -1,0 +1,133 @@
+//! Splits flang's front end in two, so that its FIR can be repaired in between.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io::{Seek, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus, Output};
+
+use anyhow::{Context, Result, bail};
+use devicertl_flang::PRINT_OPTIONS;
+
+use crate::compiler::job::{Failed, Job};
+
+/// The actions for which flang makes LLVM IR.
+const CODE_GENERATION: [&str; 4] = ["-emit-llvm-bc", "-emit-llvm", "-emit-obj", "-S"];
+const DO_CONCURRENT: &str = "-fdo-concurrent-to-openmp=";
+
+/// For each source file, the host's FIR with `do concurrent` left serial. The device's would be empty.
+#[derive(Default)]
+pub struct SerialFir(HashMap<OsString, String>);
+
+/// The command that does `job`. If that compiles offloading Fortran, its first half has been done.
+pub fn command(job: &Job, serial: &mut SerialFir) -> Result<Command> {
+    let Some(front_end) = FrontEnd::of(job) else {
+        return Ok(job.command());
+    };
+    let offloads_loops = job.has(format!("{DO_CONCURRENT}device"));
+    // FIR spells out every type at each use, so the host's is long. The device's has only its own code.
+    if !job.has("-fopenmp-is-target-device")
+        && !offloads_loops
+        && !front_end.has_target_directive()?
+    {
+        return Ok(job.command());
+    }
+    let output = front_end.fir(&[])?;
+    std::io::stderr().write_all(&output.stderr)?;
+    if !output.status.success() || reports_error(&output) {
+        bail!(Failed(ExitStatus::from_raw(1 << 8)));
+    }
+    let source = &job.args[front_end.input + 1];
+    if offloads_loops && !serial.0.contains_key(source) {
+        let fir = front_end.fir(&[&format!("{DO_CONCURRENT}none")])?.stdout;
+        serial.0.insert(source.clone(), String::from_utf8(fir)?);
+    }
+    let serial = serial.0.get(source).map(String::as_str);
+    let repaired = devicertl_flang::repair(str::from_utf8(&output.stdout)?, serial)?;
+    if job.has("-Rpass=devicertl") || job.has("-Rpass") {
+        for remark in &repaired.remarks {
+            eprintln!(
+                "{}: remark: {} [-Rpass=devicertl]",
+                remark.place, remark.text
+            );
+        }
+    }
+
+    let mut fir = tempfile::tempfile()
+        .context("cannot create a temporary file (set TMPDIR to use another place)")?;
+    fir.write_all(repaired.fir.as_bytes())?;
+    fir.rewind()?;
+    let mut args = job.args.clone();
+    // For its standard input, flang's debug information takes the file's name from the FIR.
+    args.splice(
+        front_end.input..front_end.input + 2,
+        ["mlir", "-"].map(OsString::from),
+    );
+    let mut command = Command::new(&job.program);
+    command.args(args).stdin(fir);
+    Ok(command)
+}
+
+/// flang reports some faults, such as a stride in a map, and then goes on to write wrong code.
+fn reports_error(output: &Output) -> bool {
+    output
+        .stderr
+        .split(|&it| it == b'\n')
+        .any(|line| line.starts_with(b"error: loc("))
+}
+
+/// A job that turns Fortran into code.
+struct FrontEnd<'a> {
+    job: &'a Job,
+    /// The positions of its action, its output's name, and its input's language, which the name follows.
+    action: usize,
+    output: usize,
+    input: usize,
+}
+
+impl<'a> FrontEnd<'a> {
+    fn of(job: &'a Job) -> Option<Self> {
+        let position = |flags: &[&str]| {
+            job.args
+                .iter()
+                .position(|arg| flags.iter().any(|it| arg == it))
+        };
+        let input = position(&["-x"])? + 1;
+        let is_fortran = job.has("-fc1") && job.args.get(input)?.to_str()?.starts_with("f95");
+        let (action, output) = (position(&CODE_GENERATION)?, position(&["-o"])? + 1);
+        is_fortran.then_some(Self {
+            job,
+            action,
+            output,
+            input,
+        })
+    }
+
+    /// Runs the job with another action, and gives what that prints.
+    fn run(&self, action: &str, more: &[&str]) -> Result<Output> {
+        let mut args = self.job.args.clone();
+        (args[self.action], args[self.output]) = (action.into(), "-".into());
+        let output = Command::new(&self.job.program)
+            .args(args)
+            .args(more)
+            .output();
+        output.with_context(|| format!("cannot start {}", self.job.program.display()))
+    }
+
+    fn fir(&self, more: &[&str]) -> Result<Output> {
+        let options = PRINT_OPTIONS.map(|option| ["-mmlir", option]);
+        self.run("-emit-fir", &[options.as_flattened(), more].concat())
+    }
+
+    /// The preprocessor joins continued lines, and reads included files.
+    fn has_target_directive(&self) -> Result<bool> {
+        let source = self
+            .run("-E", &["-fno-reformat"])?
+            .stdout
+            .to_ascii_lowercase();
+        let source = String::from_utf8_lossy(&source);
+        Ok(source
+            .lines()
+            .any(|line| line.contains("$omp") && line.contains("target")))
+    }
+}

@@ -1,0 +1,91 @@
+! What a kernel's threads share and what they repeat, and maps of sections, characters and repeated items.
+! compile: -fopenmp-version=52
+! also: virtual32.cc.O2g
+! stops overflow: the collapsed loops have 2^32 iterations or more
+program fortran_sharing
+  use omp_lib
+  implicit none
+  integer, parameter :: n = 200
+  integer :: a(n), visits(4), i, j, next, total, side
+  integer, allocatable :: cube(:, :, :)
+  character(12) :: word
+
+  a = 0
+  total = 0
+  !$omp target map(a, total)
+  total = total + 1
+  !$omp parallel do
+  do i = 1, n
+    a(i) = total
+  end do
+  total = total + a(n)
+  !$omp end target
+  if (total /= 2 .or. any(a /= 1)) error stop 'serial code around parallel do'
+
+  visits = 0
+  !$omp target teams num_teams(4) map(visits, a)
+  visits(omp_get_team_num() + 1) = visits(omp_get_team_num() + 1) + 1
+  !$omp distribute parallel do
+  do i = 1, n
+    a(i) = 0
+  end do
+  !$omp end target teams
+  if (any(visits /= 1) .or. any(a /= 0)) error stop 'serial code in teams'
+
+  next = 0
+  !$omp target parallel do private(j) map(a)
+  do i = 1, n
+    !$omp atomic capture
+    next = next + 1
+    j = next
+    !$omp end atomic
+    a(j) = a(j) + 1
+  end do
+  if (next /= 0 .or. any(a /= 1)) error stop 'a firstprivate counter'
+
+  total = 5
+  !$omp target teams num_teams(3) reduction(+: total)
+  !$omp distribute parallel do
+  do i = 1, n
+    !$omp atomic
+    total = total + 1
+  end do
+  !$omp end target teams
+  if (total /= n + 5) error stop 'a reduction of teams, updated atomically'
+
+  allocate (cube(4, 5, 6), source=0)
+  cube(:, 3, 4) = 7
+  !$omp target map(cube(2:4, 3, 4))
+  cube(3, 3, 4) = cube(2, 3, 4) + 1
+  !$omp end target
+  call update_column(cube, 4, 5)
+  if (cube(3, 3, 4) /= 8 .or. cube(1, 3, 4) /= 17 .or. sum(cube) /= 39) error stop 'a section with single subscripts'
+
+  word = 'before, long'
+  a = 3
+  !$omp target map(alloc: a, cube) map(from: a) map(to: a, cube) map(from: total)
+  if (word(12:12) == 'g') word(1:1) = 'B'
+  a(1) = a(2) + 1
+  total = cube(3, 3, 4)
+  !$omp end target
+  if (word /= 'Before, long' .or. a(1) /= 4 .or. total /= 8) error stop 'a character, or repeated maps'
+
+  side = merge(70000, 3, command_argument_count() > 0)
+  total = 0
+  !$omp target teams distribute parallel do collapse(2) reduction(+: total)
+  do j = 1, side
+    do i = 1, side
+      total = total + 1
+    end do
+  end do
+  if (total /= 9) error stop 'collapsed loops'
+  print '(a)', 'PASS'
+
+contains
+  subroutine update_column(values, rows, columns)
+    integer :: rows, columns, values(rows, columns, 6)
+    !$omp target map(values(1:2, 3, 4))
+    values(1, 3, 4) = values(2, 3, 4) + 10
+    !$omp end target
+  end subroutine
+end program
