@@ -19,6 +19,12 @@ pub const TARGET_DEINIT: &str = "__kmpc_target_deinit";
 pub const ALLOC_SHARED: &str = "__kmpc_alloc_shared";
 /// Frees what [`ALLOC_SHARED`] gave.
 pub const FREE_SHARED: &str = "__kmpc_free_shared";
+/// Gives memory from an allocator, or stops the kernel.
+pub const ALIGNED_ALLOC: &str = "__kmpc_aligned_alloc";
+/// Frees what [`ALIGNED_ALLOC`] gave.
+pub const FREE: &str = "__kmpc_free";
+/// The handle `omp_default_mem_alloc`.
+pub const DEFAULT_ALLOCATOR: u64 = 1;
 /// Gives a generic kernel's worker the variables that its region shares.
 pub const GET_SHARED_VARIABLES: &str = "__kmpc_get_shared_variables";
 
@@ -28,6 +34,14 @@ pub const HARDWARE_THREAD: &str = "__kmpc_get_hardware_thread_id_in_block";
 pub const HARDWARE_THREADS: &str = "__kmpc_get_hardware_num_threads_in_block";
 /// A barrier that every thread of the team reaches at the same instruction.
 pub const ALIGNED_BARRIER: &str = "__kmpc_barrier_simple_spmd";
+/// A barrier for the threads of the innermost parallel region.
+pub const BARRIER: &str = "__kmpc_barrier";
+/// Opens a `critical` region. Its third argument is the lock.
+pub const CRITICAL: &str = "__kmpc_critical";
+/// Closes it.
+pub const END_CRITICAL: &str = "__kmpc_end_critical";
+/// Gives the device's address for the host's address of a function or of a virtual table.
+pub const INDIRECT_LOOKUP: &str = "__llvm_omp_indirect_call_lookup";
 /// Opens a `master` region.
 pub const MASTER: &str = "__kmpc_master";
 
@@ -47,6 +61,8 @@ pub mod parallel {
     pub const SHARED_VARIABLES: u32 = 7;
     /// That array's length.
     pub const COUNT: u32 = 8;
+    /// The first of the parameters of [`BODY`] that come from that array.
+    pub const BODY_VARIABLES: u32 = 2;
 }
 
 /// Narrows clang's loop to the iterations of one thread or team.
@@ -117,6 +133,8 @@ pub mod teams_reduce {
 
 /// How the names of the functions start that the compiler writes for a reduction.
 pub mod reduction_callbacks {
+    /// All of them.
+    pub const PREFIX: &str = "_omp_reduction_";
     /// Moves the variables between lanes, and combines them.
     pub const SHUFFLE: &str = "_omp_reduction_shuffle";
     /// Copies the variables to a team's record.

@@ -8,6 +8,28 @@ pub const RPC_CLIENT: &str = crate::symbol!(rpc_client);
 pub const HOST_ALLOCATORS: &str = crate::symbol!(host_allocators);
 /// The section of a host object that holds its device code.
 pub const OFFLOADING_SECTION: &str = ".llvm.offloading";
+/// Stands in the name of each function that clang outlines from `parallel` or `teams`.
+pub const OUTLINED: &str = "_omp_outlined";
+/// Under `-g`, ends the name of the function that has a region's code, behind a wrapper.
+pub const DEBUG_SUFFIX: &str = "_debug__";
+
+/// Starts the names of kernels, and of the constants that tell the host a device's function pointer.
+pub const OFFLOAD_ENTRY_PREFIX: &str = "__omp_offloading_";
+
+/// clang's two variables for `lastprivate(conditional:)`.
+pub mod conditional_lastprivate {
+    /// Starts the name of the one that has the value.
+    pub const PREFIX: &str = "pl_cond_";
+    /// These stand before and after that name in the name of the one that has the iteration.
+    pub const ITERATION: [&str; 2] = ["_", "$iv"];
+}
+
+/// Starts the name of the guard of a function-local static, in the C++ ABI.
+pub const GUARD_PREFIX: &str = "_ZGVZ";
+/// Says whether the caller must initialise that static.
+pub const GUARD_ACQUIRE: &str = "__cxa_guard_acquire";
+/// Says that the caller has initialised it.
+pub const GUARD_RELEASE: &str = "__cxa_guard_release";
 
 /// After a kernel's name, names a variable whose presence says that nothing bounds the kernel's stack.
 pub const UNKNOWN_STACK_SUFFIX: &str = "_stack_is_unknown";

@@ -16,7 +16,7 @@ impl Block {
         llvm!(core::LLVMSetSuccessor(last.0, index as u32, next.0));
     }
 
-    /// Moves `first` and all after it to a new block, which the old one jumps to. No phi is updated.
+    /// Moves `first` and all after it to a new block, which the old one jumps to.
     pub fn split_before(first: Value) {
         let old = first.block();
         let new = old.function().append_block("");
@@ -28,6 +28,23 @@ impl Block {
         }
         let builder = Builder::at_end(old);
         llvm!(core::LLVMBuildBr(builder.0, new.0));
+        for next in new.successors() {
+            next.rename_predecessor(old, new);
+        }
+    }
+
+    /// The C API cannot change a phi's blocks, so each is written again.
+    fn rename_predecessor(self, old: Block, new: Block) {
+        let is_phi = |it: &Value| it.opcode() == Some(crate::Opcode::LLVMPHI);
+        for phi in self.instructions().into_iter().take_while(is_phi) {
+            let renamed = Builder::before(phi).phi(phi.type_of());
+            for (index, value) in (0..).zip(phi.operands()) {
+                let from = phi.incoming_block(index);
+                renamed.add_incoming(value, if from == old { new } else { from });
+            }
+            phi.replace_uses_with(renamed);
+            phi.erase();
+        }
     }
 }
 
@@ -35,6 +52,18 @@ impl Value {
     /// The instruction after this one, which is not the last of its block.
     pub fn next(self) -> Value {
         Value(llvm!(core::LLVMGetNextInstruction(self.0)))
+    }
+
+    /// The instruction before this one, which is not the first of its block.
+    pub fn previous(self) -> Value {
+        Value(llvm!(core::LLVMGetPreviousInstruction(self.0)))
+    }
+
+    /// A function's `ret` instructions.
+    pub fn returns(self) -> Vec<Value> {
+        let ends = self.blocks().into_iter().map(Block::terminator);
+        ends.filter(|it| it.opcode() == Some(crate::Opcode::LLVMRet))
+            .collect()
     }
 
     /// Gives a phi its `value` for one more predecessor.

@@ -8,6 +8,7 @@
 //! [`Context`]. As in LLVM itself, a handle must not be used after its value is erased, and a
 //! method for one kind of value must not be called on another kind.
 
+mod atomics;
 mod attribute;
 mod builder;
 mod ffi;

@@ -230,6 +230,39 @@ impl Module {
         )))
     }
 
+    /// Tells the optimiser that a function or a variable has uses which it cannot see. Says whether
+    /// that is news.
+    pub fn keep(&self, global: Value) -> bool {
+        const LIST: &str = "llvm.compiler.used";
+        let (old, pointer) = (self.global(LIST), self.context().pointer(0));
+        let mut entries = old
+            .and_then(Value::initializer)
+            .map_or(Vec::new(), Value::operands);
+        let entry = global.cast_to(pointer);
+        if entries.contains(&entry) {
+            return false;
+        }
+        entries.push(entry);
+        old.into_iter().for_each(Value::erase);
+        let entries = pointer.constant_array(&entries);
+        let list = self.add_global(LIST, entries.type_of(), 0);
+        list.set_initializer(entries);
+        list.set_section("llvm.metadata");
+        llvm!(core::LLVMSetLinkage(
+            list.0,
+            crate::Linkage::LLVMAppendingLinkage
+        ));
+        true
+    }
+
+    /// Leaves a mark of this name, which survives optimisation. Says whether it is the first.
+    pub fn mark(&self, name: &str) -> bool {
+        let (start, length) = (name.as_ptr().cast(), name.len());
+        let is_first = llvm!(core::LLVMGetNamedMetadata(self.0, start, length)).is_null();
+        llvm!(core::LLVMGetOrInsertNamedMetadata(self.0, start, length));
+        is_first
+    }
+
     /// Moves all of `other` into this module.
     pub fn link(&self, other: Module) -> Result<(), Error> {
         let other = ManuallyDrop::new(other);

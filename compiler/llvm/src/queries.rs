@@ -26,6 +26,16 @@ impl Value {
         !llvm!(core::LLVMIsAConstant(self.0)).is_null()
     }
 
+    /// Whether this is the constant `undef` or `poison`.
+    pub fn is_undefined(self) -> bool {
+        llvm!(core::LLVMIsUndef(self.0)) != 0
+    }
+
+    /// Whether this is the constant `poison`.
+    pub fn is_poison(self) -> bool {
+        llvm!(core::LLVMIsPoison(self.0)) != 0
+    }
+
     /// The opcode, if this is an instruction or a constant expression.
     pub fn operation(self) -> Option<Opcode> {
         match self.is_constant_expression() {

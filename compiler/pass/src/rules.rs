@@ -1,17 +1,19 @@
 //! Which rules run at each point of LLVM's pipeline, and in which order.
 //!
-//! No rule matches its own output, because clang may run the plugin twice on a file.
+//! clang may run the plugin twice on a file, so no rule that runs again matches its own output.
 
 use devicertl_llvm::Module;
 
 use crate::{amd_locks, optimise, repair};
-use Rule::{Optimisation, Repair};
+use Rule::{Optimisation, Repair, RepairOnce};
 
 /// A function that edits a module, and says whether it did.
 #[derive(Clone, Copy)]
 pub enum Rule {
     /// Makes a program right, and always runs.
     Repair(fn(&Module) -> bool),
+    /// A repair that runs only on the front end's own IR, since it would misread optimised code.
+    RepairOnce(fn(&Module) -> bool),
     /// Makes a program fast.
     Optimisation(fn(&Module) -> bool),
 }
@@ -21,12 +23,20 @@ pub const EARLY: &[Rule] = &[
     Optimisation(optimise::launch_shape::choose),
     Optimisation(optimise::team_size::raise_limits),
     Optimisation(optimise::reduction_buffer::fit_the_pool),
-    Repair(repair::lastprivate::share_within_team),
+    RepairOnce(repair::allocate::make_local),
+    RepairOnce(repair::teams_loop::run_each_iteration_once),
+    RepairOnce(repair::conditional_lastprivate::keep_for_each_thread),
+    RepairOnce(repair::noalias::remove_where_shared),
+    RepairOnce(repair::team_variables::share),
     Optimisation(optimise::merge_chunks::default_chunks),
     Optimisation(optimise::cyclic_loops::flatten_all),
     Repair(repair::flang::regions::open_to_workers),
-    Repair(repair::by_value::share_with_regions),
-    Repair(repair::scan::share_buffers),
+    RepairOnce(repair::stack_variables::share_with_regions),
+    RepairOnce(repair::forwarding::hide_blocks),
+    RepairOnce(repair::forwarding::hide_globals),
+    RepairOnce(repair::local_statics::initialise_once),
+    RepairOnce(repair::atomic_compare::capture_one_for_true),
+    Repair(repair::atomic_order::add_fences),
     Repair(repair::scan::count_rounds_in_integers),
     Repair(repair::reduced_aggregates::narrow_last_pieces),
     Repair(repair::reduced_aggregates::align_variables),
@@ -36,6 +46,7 @@ pub const EARLY: &[Rule] = &[
 
 /// Run on each file once it is optimised, so on what the link will get.
 pub const OPTIMISED: &[Rule] = &[
+    Repair(repair::indirect_calls::look_up),
     Repair(repair::miscompiles::unmark_tail_calls),
     Repair(repair::miscompiles::read_constants_as_global),
     Repair(repair::miscompiles::copy_by_value_arguments),
@@ -47,7 +58,10 @@ pub const OPTIMISED: &[Rule] = &[
 
 /// Run on the whole device program before link-time optimisation, while the runtime's entry points
 /// are still calls. The linker must load the plugin for these (`--load-pass-plugin`).
-pub const LINK: &[Rule] = &[Repair(amd_locks::serialise_lanes)];
+pub const LINK: &[Rule] = &[
+    Repair(amd_locks::serialise_lanes),
+    Repair(repair::indirect_calls::look_up),
+];
 
 /// Run on the whole device program after link-time optimisation, with the runtime inlined.
 pub const LATE: &[Rule] = &[
@@ -57,7 +71,10 @@ pub const LATE: &[Rule] = &[
 
 /// Runs the repairs among `rules`, and the optimisations too if `optimises`.
 pub fn apply(rules: &[Rule], module: &Module, optimises: bool) -> bool {
+    let is_first =
+        rules.iter().any(|it| matches!(it, RepairOnce(_))) && module.mark("devicertl.repaired");
     rules.iter().fold(false, |is_edited, rule| match rule {
+        RepairOnce(edit) => (is_first && edit(module)) | is_edited,
         Repair(edit) => edit(module) | is_edited,
         Optimisation(edit) => (optimises && edit(module)) | is_edited,
     })

@@ -3,6 +3,8 @@
 
 #[path = "rules/amd_locks.rs"]
 mod amd_locks;
+#[path = "rules/clang_repairs.rs"]
+mod clang_repairs;
 #[path = "rules/sharing.rs"]
 mod sharing;
 
@@ -99,18 +101,6 @@ fn has_variable(ir: &str, number: usize, variable: &str) -> bool {
         let (head, body) = function.split_once('\n').unwrap();
         head.contains(&format!("_loop{number}__")) && body.contains(variable)
     })
-}
-
-#[test]
-fn only_an_spmd_kernel_gets_a_shared_lastprivate_variable() {
-    let loops = [COMBINED, "target teams distribute"]
-        .map(|construct| (format!("{construct} lastprivate(s)"), "s = a[i];"));
-    let source = Source::new(&loops);
-    for side in [NVIDIA, AMD] {
-        let ir = source.edit(&source.raw(side, &[]));
-        assert!(has_variable(&ir, 0, "devicertl.lastprivate"));
-        assert!(!has_variable(&ir, 1, "devicertl.lastprivate"));
-    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Following the address of a local variable, and replacing it.
 
-use devicertl_llvm::Opcode::{LLVMAddrSpaceCast, LLVMGetElementPtr, LLVMLoad, LLVMStore};
+use devicertl_llvm::Opcode::{LLVMAddrSpaceCast, LLVMGetElementPtr, LLVMLoad, LLVMPHI, LLVMStore};
 use devicertl_llvm::{Builder, Value};
 
 use super::queries::calls;
@@ -82,4 +82,55 @@ pub fn contents(address: Value) -> Vec<Value> {
         _ => Vec::new(),
     };
     address.users().into_iter().flat_map(stored).collect()
+}
+
+/// The instructions that name `constant`, directly or in an expression.
+pub fn instructions_naming(constant: Value) -> Vec<Value> {
+    let naming = |user: Value| match user.is_constant_expression() {
+        true => instructions_naming(user),
+        false => vec![user],
+    };
+    constant.users().into_iter().flat_map(naming).collect()
+}
+
+/// Has `function` use a new `alloca` in place of `global`.
+pub fn replace_by_local(function: Value, global: Value) -> Value {
+    let first = function.blocks()[0].instructions()[0];
+    let variable = Builder::variable(first, global.value_type(), c"devicertl.local");
+    variable.set_alignment(global.alignment().max(variable.alignment()));
+    let mut users = instructions_naming(global);
+    users.retain(|it| it.opcode().is_some() && it.block().function() == function);
+    for instruction in users {
+        for (index, operand) in (0..).zip(instruction.operands()) {
+            let place = match instruction.opcode() == Some(LLVMPHI) {
+                true => instruction.incoming_block(index).terminator(),
+                false => instruction,
+            };
+            if let Some(local) = rebuild(&Builder::before(place), operand, global, variable) {
+                instruction.set_operand(index, local);
+            }
+        }
+    }
+    variable
+}
+
+/// What the constant `address` would be, had it been computed from `variable` in place of `global`.
+fn rebuild(code: &Builder, address: Value, global: Value, variable: Value) -> Option<Value> {
+    if address == global {
+        return Some(code.cast(variable, global.context().pointer(0)));
+    }
+    address.is_constant_expression().then_some(())?;
+    let parts: Vec<_> = address
+        .operands()
+        .into_iter()
+        .map(|it| (it, rebuild(code, it, global, variable)))
+        .collect();
+    let start = parts.iter().find_map(|it| it.1)?;
+    let part = |index: usize| parts[index].1.unwrap_or(parts[index].0);
+    Some(match address.operation()? {
+        LLVMAddrSpaceCast => start,
+        LLVMGetElementPtr => code.same_element(address, start),
+        cast if parts.len() == 1 => code.convert(cast, start, address.type_of()),
+        operation => code.binary(operation, part(0), part(1)),
+    })
 }

@@ -6,7 +6,7 @@
 
 use devicertl_abi::entry_points::parallel::{self, BODY, CONDITION, NUM_THREADS};
 use devicertl_abi::entry_points::{
-    ALLOC_SHARED, HARDWARE_THREAD as THREAD, HARDWARE_THREADS as THREADS, static_init,
+    HARDWARE_THREAD as THREAD, HARDWARE_THREADS as THREADS, static_init,
 };
 use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntNE, LLVMIntSGE};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMAnd, LLVMMul, LLVMSub, LLVMUDiv, LLVMURem};
@@ -56,12 +56,6 @@ impl<'a> Nest<'a> {
             return missed(
                 kernel,
                 "kept the chunks, which are not the compiler's default",
-            );
-        }
-        if !calls_in(chunks.0.block().function(), ALLOC_SHARED).is_empty() {
-            return missed(
-                kernel,
-                "kept the chunks: each thread has a `lastprivate` copy",
             );
         }
         let parallel = only(calls_in(chunks.0.block().function(), parallel::NAME))?;

@@ -1,6 +1,7 @@
 //! Lets kernels accept larger teams than the compiler allowed for.
 
 use devicertl_abi::entry_points::static_init;
+use devicertl_abi::environment::Setting;
 use devicertl_llvm::{Module, Place, Value};
 
 use crate::ir::environment::Environment;
@@ -24,6 +25,8 @@ fn raise(module: &Module, kernel: Value) -> Option<()> {
     let environment = Environment::of(module, kernel)?;
     if kernel.text_attribute(NVIDIA_LIMIT)? != NVIDIA_DEFAULT
         || kernel.has_attribute(Place::Function, "nvvm.minctasm")
+        // This is the only trace of `launch_bounds(128)`.
+        || environment.get(Setting::MinTeams) != Some(0)
         || calls_in_region(kernel, static_init::DISTRIBUTE).is_empty()
         || outside_functions(kernel).into_iter().any(concerns_shape)
     {

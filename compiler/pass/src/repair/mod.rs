@@ -1,8 +1,17 @@
 //! Repairs of what clang, flang and LLVM's optimiser get wrong under any runtime.
 
-pub mod by_value;
+pub mod allocate;
+pub mod atomic_compare;
+pub mod atomic_order;
+pub mod conditional_lastprivate;
 pub mod flang;
-pub mod lastprivate;
+pub mod forwarding;
+pub mod indirect_calls;
+pub mod local_statics;
 pub mod miscompiles;
+pub mod noalias;
 pub mod reduced_aggregates;
 pub mod scan;
+pub mod stack_variables;
+pub mod team_variables;
+pub mod teams_loop;

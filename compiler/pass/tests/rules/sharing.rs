@@ -51,10 +51,11 @@ fn only_clangs_own_logarithm_and_buffer_are_replaced() {
     let logarithms = |ir: &str| ir.matches("call double @llvm.log2").count();
     for side in [NVIDIA, AMD] {
         let raw = source.raw(side, &["-O2"]);
-        assert_eq!((logarithms(&raw), allocations(&raw)), (2, 0));
+        let buffers = |ir: &str| ir.matches("call ptr @__kmpc_aligned_alloc(").count();
+        assert_eq!((logarithms(&raw), buffers(&raw)), (2, 0));
         let once = source.edit(&raw);
         for ir in [&once, &source.edit(&once)] {
-            assert_eq!((logarithms(ir), allocations(ir)), (1, 1));
+            assert_eq!((logarithms(ir), buffers(ir)), (1, 1));
         }
     }
 }

@@ -5,8 +5,9 @@ use devicertl_abi::entry_points::static_loop::{
 };
 use devicertl_llvm::{Attribute, Builder, IntPredicate, Module, Opcode, Place, Value};
 
-use super::building::{add_function, place_in_grid};
+use super::building::place_in_grid;
 use crate::ir::queries::{calls, is_private_to_its_user};
+use crate::ir::region::add_function;
 
 /// In the name of each function that flang outlines.
 const OUTLINED: &str = "..omp_par";

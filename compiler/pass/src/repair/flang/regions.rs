@@ -5,16 +5,14 @@
 //! region's results, or one thread runs the regions alone. Here the kernel becomes a generic one
 //! whose workers can take part, and openmp-opt can then make it SPMD in the proper way.
 
-use devicertl_abi::entry_points::GET_SHARED_VARIABLES;
-use devicertl_abi::entry_points::parallel::{self, BODY, COUNT, SHARED_VARIABLES, WRAPPER};
+use devicertl_abi::entry_points::parallel::{self, SHARED_VARIABLES};
 use devicertl_abi::environment::{Mode, Setting};
-use devicertl_llvm::{Builder, Module, Value};
+use devicertl_llvm::{Module, Value};
 
-use super::building::add_function;
 use super::{flatten, locals};
 use crate::ir::environment::Environment;
 use crate::ir::queries::{calls_in, kernels};
-use crate::ir::region::has_wrapper;
+use crate::ir::region::{add_wrapper, has_wrapper};
 use crate::ir::remark::edit_each;
 use crate::ir::thread_limit::add_main_warp;
 
@@ -38,7 +36,7 @@ fn open(module: &Module, kernel: Value) -> Option<()> {
     if locals::share(module, kernel, &lists) {
         add_main_warp(kernel, &environment);
         for region in regions {
-            region.set_operand(WRAPPER, wrapper(module, region));
+            add_wrapper(module, region);
         }
     }
     Some(())
@@ -49,24 +47,4 @@ fn closed_regions(function: Value) -> Vec<Value> {
     let mut regions = calls_in(function, parallel::NAME);
     regions.retain(|&it| !has_wrapper(it));
     regions
-}
-
-/// What a worker calls: it fetches the shared variables and runs the region's body.
-fn wrapper(module: &Module, region: Value) -> Value {
-    let (context, body) = (module.context(), region.operand(BODY));
-    let (int, pointer) = (context.int(32), context.pointer(0));
-    let name = format!("{}.wrapper", body.name());
-    let wrapper = add_function(module, &name, &[context.int(16), int], body);
-    let code = Builder::at_end(wrapper.append_block(""));
-    let [thread, list] = [int, pointer].map(|of| code.cast(code.alloca(of), pointer));
-    code.store(wrapper.parameters()[1], thread);
-    code.call_named(module, GET_SHARED_VARIABLES, context.void(), &[list]);
-    let list = code.load(pointer, list);
-    let count = region.operand(COUNT).as_int().unwrap_or(0) as u64;
-    let shared =
-        (0..count).map(|at| code.load(pointer, code.element(pointer, list, int.constant(at))));
-    let arguments: Vec<_> = [thread, thread].into_iter().chain(shared).collect();
-    code.call(body, &arguments);
-    code.finish();
-    wrapper
 }

@@ -1,0 +1,99 @@
+//! Local variables that a generic kernel's workers use, and that clang leaves on the main thread's
+//! stack, which they cannot read. LLVM 22 needs it.
+//!
+//! clang globalizes a variable that a region names or whose address is taken. It misses structures
+//! passed by value, an object whose method opens the region, temporaries, and some private copies.
+
+use std::collections::HashSet;
+
+use devicertl_abi::entry_points::parallel;
+use devicertl_abi::environment::Mode;
+use devicertl_llvm::Opcode::LLVMAlloca;
+use devicertl_llvm::{Module, Place, Value};
+
+use crate::ir::environment::Environment;
+use crate::ir::globalized::globalize;
+use crate::ir::queries::{calls_of, is_gpu, kernels};
+use crate::ir::region::has_wrapper;
+use crate::ir::remark::edit_each;
+use crate::ir::roots::known_callee;
+use crate::ir::serial_code::is_outlined_by_clang;
+use crate::ir::uses::{Access, Use, uses};
+
+pub fn share_with_regions(module: &Module) -> bool {
+    if !is_gpu(module) {
+        return false;
+    }
+    let is_for_workers =
+        |call| has_wrapper(call) && is_outlined_by_clang(call.operand(parallel::BODY));
+    let regions = calls_of(module, parallel::NAME)
+        .into_iter()
+        .filter(|&it| is_for_workers(it));
+    let callers = |function: Value| {
+        let aliases = function.users().into_iter().filter(|it| it.is_alias());
+        let calls = aliases.chain([function]).flat_map(Value::calls);
+        calls.map(|it| it.block().function()).collect()
+    };
+    let opening = closure(regions.map(|it| it.block().function()).collect(), callers);
+
+    let is_generic =
+        |&it: &Value| Environment::of(module, it).and_then(|it| it.mode()) == Some(Mode::GENERIC);
+    let callees = |function: Value| {
+        function
+            .instructions()
+            .into_iter()
+            .filter_map(known_callee)
+            .collect()
+    };
+    let on_main_thread = closure(
+        kernels(module).into_iter().filter(is_generic).collect(),
+        callees,
+    );
+
+    let share_all = |function: Value| {
+        let is_shared = |it: &Use| match it.access {
+            Access::Share => is_for_workers(it.instruction),
+            Access::Escape => on_main_thread.contains(&function) && may_be_method(it.instruction),
+            Access::Read | Access::Write => false,
+        };
+        let mut variables = variables_of(function);
+        variables.retain(|&it| uses(it).iter().any(is_shared));
+        let moved = variables
+            .into_iter()
+            .filter_map(|it| globalize(module, function, it));
+        (moved.count() > 0).then_some(())
+    };
+    let mut functions = module.functions();
+    functions.retain(|it| opening.contains(it) || on_main_thread.contains(it));
+    edit_each(
+        functions,
+        "globalized a local variable that a region may share",
+        share_all,
+    )
+}
+
+/// Whether `instruction` calls C++ code that is not known here, and so may open a region.
+fn may_be_method(instruction: Value) -> bool {
+    let is_unknown = |callee: Value| callee.opcode().is_some() || callee.name().starts_with("_Z");
+    instruction.callee().is_some_and(is_unknown) && known_callee(instruction).is_none()
+}
+
+fn variables_of(function: Value) -> Vec<Value> {
+    let is_copy = |index| function.has_attribute(Place::Parameter(index), "byval");
+    let copies = (0..).zip(function.parameters()).filter(|it| is_copy(it.0));
+    let locals = function
+        .instructions()
+        .into_iter()
+        .filter(|it| it.opcode() == Some(LLVMAlloca));
+    copies.map(|it| it.1).chain(locals).collect()
+}
+
+fn closure(mut waiting: Vec<Value>, next: impl Fn(Value) -> Vec<Value>) -> HashSet<Value> {
+    let mut found = HashSet::new();
+    while let Some(function) = waiting.pop() {
+        if found.insert(function) {
+            waiting.extend(next(function));
+        }
+    }
+    found
+}
