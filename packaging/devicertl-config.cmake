@@ -40,7 +40,7 @@ endif()
 get_filename_component(_devicertl_libraries "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 execute_process(
   COMMAND "${CMAKE_COMMAND}" -E env "DEVICERTL_LIBRARIES=${_devicertl_libraries}"
-    "${DEVICERTL_COMMAND}" flags --pass ${_devicertl_arch} ${DEVICERTL_OPTIONS}
+    "${DEVICERTL_COMMAND}" flags ${_devicertl_arch} ${DEVICERTL_OPTIONS}
   RESULT_VARIABLE _devicertl_failed
   OUTPUT_VARIABLE _devicertl_flags
   ERROR_VARIABLE _devicertl_message

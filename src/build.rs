@@ -107,9 +107,9 @@ impl Build {
         Ok(folder)
     }
 
-    /// The optimisation pass, unless it is switched off.
-    pub fn pass(&self) -> Option<PathBuf> {
-        self.libraries.pass().filter(|_| !self.options.no_pass)
+    /// The plugin to load: the whole pass, or with `--no-pass` its repairs.
+    pub fn pass(&self) -> Result<Option<PathBuf>> {
+        self.libraries.pass(!self.options.no_pass)
     }
 
     /// A folder for temporary files, which is deleted with the build.

@@ -9,6 +9,10 @@ use crate::store;
 
 include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
+const PASS: &str = "libdevicertl_pass.so";
+/// A copy of [`PASS`]. Under this name the plugin runs only its repairs.
+const REPAIRS: &str = "libdevicertl_repairs.so";
+
 /// A folder that is laid out as `devicertl install` writes it.
 #[derive(Debug)]
 pub struct Libraries {
@@ -16,25 +20,24 @@ pub struct Libraries {
 }
 
 impl Libraries {
-    /// The folder in `DEVICERTL_LIBRARIES`, or else the embedded files, unpacked on first use.
+    /// The folder in `DEVICERTL_LIBRARIES`, or else the embedded files.
     pub fn locate() -> Result<Self> {
-        let root = match path_from_env("DEVICERTL_LIBRARIES") {
-            Some(root) => root,
-            None => {
-                let root = store::folder(FILES_ID, |root| Self::write(root).map(drop))?;
-                // Someone may have deleted files and left the folder.
-                if !FILES.iter().all(|(name, _)| root.join(name).exists()) {
-                    Self::write(&root)?;
-                }
-                root
-            }
-        };
-        Ok(Self { root })
+        path_from_env("DEVICERTL_LIBRARIES").map_or_else(Self::embedded, |root| Ok(Self { root }))
+    }
+
+    /// The embedded files, unpacked on first use.
+    pub fn embedded() -> Result<Self> {
+        let root = store::folder(FILES_ID, |root| Self::write(root).map(drop))?;
+        // Someone may have deleted files and left the folder.
+        match files().all(|(name, _)| root.join(name).exists()) {
+            true => Ok(Self { root }),
+            false => Self::write(&root),
+        }
     }
 
     /// Writes the embedded files under `root`.
     pub fn write(root: &Path) -> Result<Self> {
-        for (name, contents) in FILES {
+        for (name, contents) in files() {
             store::write_file(&root.join(name), contents)?;
         }
         Ok(Self { root: root.into() })
@@ -64,8 +67,21 @@ impl Libraries {
         self.path(archive.join("libompdevice.a"))
     }
 
-    /// The optimisation pass. A folder that holds only another runtime's libraries has none.
-    pub fn pass(&self) -> Option<PathBuf> {
-        self.path("libdevicertl_pass.so").ok()
+    /// The pass, with its optimisations or with only its repairs. A folder that holds another
+    /// runtime's libraries has neither.
+    pub fn pass(&self, optimises: bool) -> Result<Option<PathBuf>> {
+        let name = if optimises { PASS } else { REPAIRS };
+        self.root
+            .join(PASS)
+            .exists()
+            .then(|| self.path(name))
+            .transpose()
     }
+}
+
+/// The files that make a folder of libraries: relative paths and contents.
+fn files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    let pass = FILES.iter().find(|(name, _)| *name == PASS);
+    let repairs = pass.map(|&(_, contents)| (REPAIRS, contents));
+    FILES.iter().copied().chain(repairs)
 }

@@ -19,9 +19,13 @@ pub struct BuildOptions {
     #[arg(long, value_name = "SIZE", value_parser = parse_heap_size)]
     pub heap_size: Option<u64>,
 
-    /// Do not run devicertl's optimisation pass on device code
-    #[arg(long)]
+    /// Switch off the optimisations of devicertl's pass. Its repairs always run
+    #[arg(long, overrides_with = "pass")]
     pub no_pass: bool,
+
+    /// Undo an earlier --no-pass
+    #[arg(long, overrides_with = "no_pass")]
+    pub pass: bool,
 }
 
 impl BuildOptions {

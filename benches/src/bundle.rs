@@ -214,6 +214,7 @@ impl Compiler {
 
     fn plain_clang(&self, build: &str) -> Result<Command> {
         let mut flags = self.devicertl("flags");
+        flags.arg("--no-pass");
         if is_upstream(build) {
             flags.env("DEVICERTL_LIBRARIES", self.file("upstream"));
         }

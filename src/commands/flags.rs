@@ -22,19 +22,14 @@ Examples:
 }
 
 #[derive(Args)]
-#[command(after_help = examples(), mut_arg("no_pass", |arg| arg.hide(true)))]
+#[command(after_help = examples())]
 pub struct Flags {
     #[command(flatten)]
     options: BuildOptions,
-
-    /// Also load devicertl's optimisation pass, as `devicertl cc` does
-    #[arg(long)]
-    pass: bool,
 }
 
 impl Flags {
-    pub fn execute(mut self) -> Result<ExitCode> {
-        self.options.no_pass |= !self.pass;
+    pub fn execute(self) -> Result<ExitCode> {
         let build = Build::new(self.options)?;
         build.announce_fallback();
         std::io::stdout().write_all(&line(&build)?)?;

@@ -55,7 +55,7 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
         if vendor == Vendor::Amd {
             build.llvm.tool("ld.lld")?;
             // The pass serialises the lanes of a wavefront at locks, for which it must see the whole program.
-            if let Some(pass) = build.pass() {
+            if let Some(pass) = build.pass()? {
                 args.extend([to_linker, joined("--load-pass-plugin=", pass)]);
             }
         }

@@ -12,7 +12,7 @@ use super::words;
 use crate::build::Build;
 use crate::options::BuildOptions;
 
-const OWN_SWITCHES: &[&str] = &["--debug", "--no-pass", "--help"];
+const OWN_SWITCHES: &[&str] = &["--debug", "--no-pass", "--pass", "--help"];
 
 /// The flags whose value is the next argument, which is then no flag and no input.
 const TAKES_VALUE: &[&str] = &[

@@ -61,18 +61,22 @@ fn only_the_debug_runtime_traces() {
 }
 
 #[test]
-fn the_pass_can_be_switched_off() {
+fn the_optimisations_can_be_switched_off_but_not_the_repairs() {
     let shell = Shell::new();
-    for (command, loads) in [
+    for (command, optimises) in [
         ("cc -### sum.c", true),
         ("cc -### sum.c --no-pass", false),
+        ("cc -### sum.c --no-pass --pass", true),
         ("fc -v -c maths.f90", true),
         ("fc -v -c maths.f90 --no-pass", false),
-        ("flags", false),
+        ("flags", true),
         ("flags --pass", true),
+        ("flags --pass --no-pass", false),
     ] {
         let output = shell.ok(&format!("devicertl {command} --arch sm_90 2>&1"));
-        assert_eq!(output.contains("libdevicertl_pass.so"), loads, "{command}");
+        let loads =
+            ["pass", "repairs"].map(|name| output.contains(&format!("libdevicertl_{name}.so")));
+        assert_eq!(loads, [optimises, !optimises], "{command}");
     }
 }
 

@@ -66,7 +66,7 @@ impl Runtime {
 
     pub fn build(&self, source: &str, target: Target, options: &[&str]) -> Result<Built> {
         let mut flags = Command::new(DEVICERTL);
-        flags.args(["flags", "--arch", target.arch()]);
+        flags.args(["flags", "--no-pass", "--arch", target.arch()]);
         flags.env("DEVICERTL_LIBRARIES", self.0.path());
         let lto = target != Target::NvidiaWithoutLto;
         let program = self.path("program");

@@ -1,5 +1,4 @@
 // A generic kernel's workers read a closure that serial code passed by value.
-// needs: command
 #include "check.h"
 
 template <class Body> static void for_all(int count, Body body) {

@@ -1,5 +1,4 @@
 // Code that LLVM 22 gets wrong under any runtime, unless devicertl steps in.
-// needs: command
 #include "check.h"
 
 // The compiler cannot look into this, but the link can, and then moves `v` to the stack.

@@ -1,5 +1,4 @@
 // Inclusive and exclusive scans, in SPMD and generic kernels.
-// needs: command
 #include "check.h"
 
 enum { MOST = 700 };

@@ -46,10 +46,10 @@ pub fn arguments(build: &Build, links: bool) -> Result<Vec<OsString>> {
             .map(Into::into),
         );
     }
-    match build.pass() {
+    match build.pass()? {
         // The pass also runs on host code, where it chooses launch shapes.
         Some(pass) => args.push(joined("-fpass-plugin=", pass)),
-        // The pass would repair these: LTO drops a tail call's stores to a globalized variable.
+        // Another runtime's folder has no pass. LTO would drop a tail call's stores to a globalized variable.
         None => args.extend(["-Xarch_device", "-fno-optimize-sibling-calls"].map(Into::into)),
     }
     args.push("--end-no-unused-arguments".into());

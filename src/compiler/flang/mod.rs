@@ -18,6 +18,7 @@ use super::command_line::CommandLine;
 use super::job::{self, Job};
 use super::{arguments, stack, vendor_libraries, virtual_link};
 use crate::build::{Build, joined};
+use crate::libraries::Libraries;
 
 const DEBUG_INFO: &str = "-debug-info-kind=";
 const LINE_TABLES: &str = "-debug-info-kind=line-tables-only";
@@ -47,7 +48,7 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
     for mut job in jobs {
         let for_device = job.has("-fopenmp-is-target-device");
         if for_device {
-            adapt_device_job(&mut job, build);
+            adapt_device_job(&mut job, build)?;
         } else if job.is(virtual_link::TOOL) {
             adapt_link(&mut job, build)?;
         }
@@ -98,9 +99,14 @@ fn stop_at_bitcode(jobs: &mut Vec<Job>) -> Result<()> {
     Ok(())
 }
 
-fn adapt_device_job(job: &mut Job, build: &Build) {
+fn adapt_device_job(job: &mut Job, build: &Build) -> Result<()> {
+    // flang's code does not link without the repairs, whatever the runtime.
+    let pass = match build.pass()? {
+        None => Libraries::embedded()?.pass(false)?,
+        pass => pass,
+    };
     job.args
-        .extend(build.pass().map(|pass| joined("-fpass-plugin=", pass)));
+        .extend(pass.map(|pass| joined("-fpass-plugin=", pass)));
     // The virtual GPU's reports name source lines. NVIDIA's assembler can use no more than lines.
     let lines_only = match has_debug_info(job) {
         true => is_for_nvidia(job) && build.virtual_gpu().is_none(),
@@ -132,6 +138,7 @@ fn adapt_device_job(job: &mut Job, build: &Build) {
         job.args
             .retain(|arg| arg != "-vectorize-loops" && arg != "-vectorize-slp");
     }
+    Ok(())
 }
 
 fn adapt_link(job: &mut Job, build: &Build) -> Result<()> {
