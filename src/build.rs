@@ -117,10 +117,15 @@ impl Build {
         if let Some(folder) = self.scratch.get() {
             return Ok(folder.path());
         }
-        let folder = TempDir::with_prefix("devicertl-")
-            .context("cannot create a temporary folder (set TMPDIR to use another place)")?;
+        let folder = scratch_folder()?;
         Ok(self.scratch.get_or_init(|| folder).path())
     }
+}
+
+/// A new folder for temporary files.
+pub fn scratch_folder() -> Result<TempDir> {
+    TempDir::with_prefix("devicertl-")
+        .context("cannot create a temporary folder (set TMPDIR to use another place)")
 }
 
 /// A flag with a path joined to it, such as `-L/usr/lib`.

@@ -11,13 +11,13 @@ mod store;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use compiler::virtual_link;
+use compiler::job::LINKER_WRAPPER;
 
 fn execute() -> anyhow::Result<ExitCode> {
     let mut args = std::env::args_os();
     let started_as = PathBuf::from(args.next().unwrap_or_default());
-    if started_as.ends_with(virtual_link::TOOL) {
-        return virtual_link::execute(&started_as, args.collect());
+    if started_as.ends_with(LINKER_WRAPPER) {
+        return compiler::link::execute(&started_as, args.collect());
     }
     commands::execute()
 }

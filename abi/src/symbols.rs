@@ -33,6 +33,11 @@ pub const GUARD_RELEASE: &str = "__cxa_guard_release";
 
 /// After a kernel's name, names a variable whose presence says that nothing bounds the kernel's stack.
 pub const UNKNOWN_STACK_SUFFIX: &str = "_stack_is_unknown";
+/// The section of a host object that holds the names of its kernels and device variables.
+pub const ENTRY_NAMES_SECTION: &str = ".llvm.rodata.offloading";
+/// A target region's kernel is named with this, two numbers for its file, its function, and `l`
+/// and its line, all joined by `_`.
+pub const KERNEL_PREFIX: &str = "__omp_offloading_";
 
 /// The constants that clang defines from `-fopenmp-target-debug` and `-fopenmp-assume-*`.
 pub const COMPILER_SETTINGS: [&str; 5] = [

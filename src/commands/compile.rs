@@ -1,11 +1,10 @@
 //! `devicertl cc`, `c++` and `fc`: the compiler, with the runtime added.
 
 use std::ffi::OsString;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use devicertl_toolchain::Llvm;
 
 use crate::compiler::{CommandLine, Goal, Language, compile, job};
 
@@ -20,17 +19,17 @@ pub struct Compile {
 impl Compile {
     /// Runs the subcommand for `language`.
     pub fn execute(self, language: Language) -> Result<ExitCode> {
-        let line = CommandLine::parse(self.args)?;
-        let options = line.options(language);
+        let line = CommandLine::parse(language, self.args)?;
+        let options = line.options();
         if line.goal == Goal::Query {
-            job::run(Command::new(language.compiler(&Llvm::find()?)?).args(&line.args))?;
+            job::run(line.driver()?.args(&line.args))?;
             return Ok(ExitCode::SUCCESS);
         }
         let build = line.build(options)?;
         if line.links() {
             build.announce_fallback();
         }
-        compile(language, &build, &line)?;
+        compile(&build, &line)?;
         Ok(ExitCode::SUCCESS)
     }
 }

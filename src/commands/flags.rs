@@ -1,7 +1,6 @@
 //! `devicertl flags`: what an unmodified clang needs to use the runtime.
 
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -39,12 +38,5 @@ impl Flags {
 
 /// The flags on one line, for a shell, a response file or a configuration file.
 pub fn line(build: &Build) -> Result<Vec<u8>> {
-    let flags = clang::arguments(build, true)?;
-    let words: Vec<_> = flags
-        .iter()
-        .map(|flag| words::quote(flag.as_bytes()))
-        .collect();
-    let mut line = words.join(&b' ');
-    line.push(b'\n');
-    Ok(line)
+    Ok(words::line(clang::arguments(build, true)?))
 }

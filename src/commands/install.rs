@@ -9,6 +9,7 @@ use devicertl_abi::LLVM_MAJOR;
 
 use super::flags;
 use crate::build::Build;
+use crate::compiler::link;
 use crate::libraries::Libraries;
 use crate::options::BuildOptions;
 use crate::store::write_file;
@@ -68,6 +69,7 @@ impl Install {
         build.as_ref().map(flags::line).transpose()?;
 
         let libraries = Libraries::write(&root)?;
+        link::install(&root)?;
         let (config, arch_flag) = match &mut build {
             Some(build) => {
                 build.libraries = libraries;

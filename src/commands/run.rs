@@ -79,7 +79,7 @@ impl Run {
         if self.seed.is_some() && options.arch().is_none() {
             options.arch = Some("virtual32".into());
         }
-        let mut line = CommandLine::parse(self.compiler_arguments(language))?;
+        let mut line = CommandLine::parse(language, self.compiler_arguments(language))?;
         let build = line.build(options)?;
         ensure!(
             self.seed.is_none() || build.virtual_gpu().is_some(),
@@ -89,11 +89,11 @@ impl Run {
 
         let scratch = build.scratch()?;
         let executable = scratch.join("program");
-        line.set_output(&executable);
+        line.args.extend(["-o".into(), executable.clone().into()]);
         if language == Language::Fortran {
             line.args.extend(["-module-dir".into(), scratch.into()]);
         }
-        compiler::compile(language, &build, &line)?;
+        compiler::compile(&build, &line)?;
 
         // An open file outlives its folder, so nothing is left to clean up, and the program can
         // replace this process: its signals and exit status then need no passing on.

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use devicertl_bitcode::{Target, heap_module};
 use devicertl_toolchain::{Arch, Vendor, newer_libomp};
 
-use super::{vendor_libraries, virtual_link};
+use super::job::LINKER_WRAPPER;
+use super::{link, vendor_libraries};
 use crate::build::{Build, joined};
 use crate::store;
 
@@ -69,9 +70,7 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
             vendor_libraries::cuda(build)?.check_knows(name)?;
         }
     }
-    if let Some(gpu) = build.virtual_gpu() {
-        args.push(joined("-B", virtual_link::folder(gpu)?));
-    }
+    args.push(joined("-B", link::folder(build.virtual_gpu())?));
     Ok(args)
 }
 
@@ -87,7 +86,7 @@ fn heap_file(build: &Build, vendor: Vendor, bytes: u64) -> Result<PathBuf> {
 }
 
 fn for_host_link(build: &Build) -> Result<Vec<OsString>> {
-    build.llvm.tool(virtual_link::TOOL)?;
+    build.llvm.tool(LINKER_WRAPPER)?;
     build.llvm.libomptarget()?;
     build.llvm.libomp()?;
     let Some(folder) = newer_libomp(&build.llvm).filter(|_| !build.relocatable) else {

@@ -1,71 +1,34 @@
-//! Reads a compiler's command line: takes out devicertl's options, and sees what the rest asks for.
+//! Reads a compiler's command line: takes out devicertl's options, and asks the compiler's driver
+//! what the rest means.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, FromArgMatches};
+use devicertl_toolchain::Llvm;
 
+use super::job::{Job, LINKER_WRAPPER, Listing};
 use super::language::Language;
 use super::words;
 use crate::build::Build;
 use crate::options::BuildOptions;
 
-const OWN_SWITCHES: &[&str] = &["--debug", "--no-pass", "--pass", "--help"];
-
-/// The flags whose value is the next argument, which is then no flag and no input.
-const TAKES_VALUE: &[&str] = &[
-    "--arch",
-    "--heap-size",
-    "-o",
-    "-x",
-    "-D",
-    "-U",
-    "-I",
-    "-J",
-    "-L",
-    "-B",
-    "-T",
-    "-u",
-    "-z",
-    "-e",
-    "-l",
-    "-MF",
-    "-MT",
-    "-MQ",
-    "-MJ",
-    "-include",
-    "-include-pch",
-    "-imacros",
-    "-idirafter",
-    "-iquote",
-    "-isystem",
-    "-isysroot",
-    "-mllvm",
-    "-mmlir",
-    "-module-dir",
-    "-target",
-    "--sysroot",
-    "--param",
-    "--config",
+/// Makes the driver plan for a GPU, and need no vendor's tools to do so.
+const ANY_GPU: [&str; 4] = [
+    "-fopenmp",
+    "--offload-arch=sm_90",
+    "-nogpulib",
+    "-Qunused-arguments",
 ];
 
-/// The compiler's flags that stop it before the link.
-const STOPS_EARLY: &[&str] = &[
-    "-c",
-    "-S",
-    "-E",
-    "-M",
-    "-MM",
-    "-fsyntax-only",
-    "--compile",
-    "--assemble",
-    "--preprocess",
-    "--precompile",
-    "--analyze",
-    "--offload-device-only",
-];
+/// A vector maths library is for the host, and clang refuses one for a GPU.
+const NO_VECTOR_LIBRARY: [&str; 2] = ["-Xarch_device", "-fveclib=none"];
+
+/// Part of the driver's diagnostic for an option at the end of a line that needs a value.
+const LACKS_VALUE: &str = "is missing (expected";
 
 const EXAMPLES: &str = "\
 Every other argument goes to the compiler, after -fopenmp. `-help` lists the compiler's options.
@@ -77,145 +40,229 @@ Examples:
   make CC='devicertl cc --arch native'";
 
 /// How far the compiler is asked to go.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// There is no input, as with `--version`.
-    #[default]
     Query,
     Compile,
     Link,
 }
 
+/// An argument that concerns devicertl.
+enum Flag<'a> {
+    /// One of its own options, and whether the next argument is the value.
+    Own {
+        takes_value: bool,
+    },
+    /// The compiler's ways to choose GPUs, which `--arch` must be able to replace.
+    Gpus {
+        list: &'a str,
+        takes_value: bool,
+    },
+    /// A list of GPU triples, which the architectures imply.
+    Triples,
+    CudaPath(&'a OsStr),
+    RocmPath(&'a OsStr),
+    NoLto,
+    // These also go to the compiler, whose jobs do not show them.
+    Verbose,
+    DryRun,
+    FullDeviceDebugInfo,
+    TargetDebug,
+}
+
+impl<'a> Flag<'a> {
+    fn of(arg: &'a OsStr, next: Option<&'a OsString>) -> Option<Self> {
+        let mut parts = arg
+            .as_bytes()
+            .splitn(2, |&byte| byte == b'=')
+            .map(OsStr::from_bytes);
+        let (name, value) = (parts.next()?.to_str()?, parts.next());
+        let is_gpu = |triple: &str| triple.starts_with("nvptx") || triple.starts_with("amdgcn");
+        Some(match (name, value) {
+            ("--arch" | "--heap-size", _) => Self::Own {
+                takes_value: value.is_none(),
+            },
+            ("--debug" | "--no-pass" | "--pass" | "--help", None) => {
+                Self::Own { takes_value: false }
+            }
+            ("--offload-arch", Some(list)) => Self::Gpus {
+                list: list.to_str()?,
+                takes_value: false,
+            },
+            ("-Xopenmp-target", _) => Self::Gpus {
+                list: next?.to_str()?.strip_prefix("-march=")?,
+                takes_value: true,
+            },
+            ("-fopenmp-targets" | "--offload-targets", Some(list))
+                if list.to_str()?.split(',').all(is_gpu) =>
+            {
+                Self::Triples
+            }
+            ("--cuda-path", Some(path)) => Self::CudaPath(path),
+            ("--rocm-path", Some(path)) => Self::RocmPath(path),
+            ("-fno-offload-lto", None) => Self::NoLto,
+            ("-v" | "--verbose", None) => Self::Verbose,
+            ("-###", None) => Self::DryRun,
+            ("--cuda-noopt-device-debug", None) => Self::FullDeviceDebugInfo,
+            ("-fopenmp-target-debug", _) => Self::TargetDebug,
+            _ => return None,
+        })
+    }
+}
+
 /// A compiler's command line.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct CommandLine {
-    /// What goes to the compiler.
+    pub language: Language,
+    /// What goes to the compiler, with response files expanded.
     pub args: Vec<OsString>,
     pub goal: Goal,
-    /// Sources, objects, libraries, and flags that may name libraries.
-    pub inputs: Vec<PathBuf>,
+    /// The jobs that the driver would run for some GPU.
+    pub jobs: Vec<Job>,
     /// `-v`.
     pub verbose: bool,
     /// `-###`.
     pub dry_run: bool,
+    /// Where `--` is in `args`. All after it are files.
+    end_of_flags: Option<usize>,
     /// devicertl's own options.
     own: Vec<OsString>,
-    /// How many arguments do not go to the compiler.
-    taken_out: usize,
     offload_archs: Vec<String>,
-
-    asks_linker: bool,
-    output: Option<PathBuf>,
-    relocatable: bool,
-    stops_early: bool,
     target_debug: bool,
-    debug_info: bool,
     full_device_debug_info: bool,
     cuda_path: Option<PathBuf>,
     rocm_path: Option<PathBuf>,
 }
 
 impl CommandLine {
-    pub fn parse(args: Vec<OsString>) -> Result<Self> {
-        let mut line = Self::default();
-        line.read(words::expand_response_files(args.clone())?)?;
-        // Response files exist to keep a command short, so they stay unless they had to be edited.
-        let mut unexpanded = Self::default();
-        if unexpanded.read(args).is_ok() && unexpanded.taken_out == line.taken_out {
-            line.args = unexpanded.args;
-        }
-        line.goal = match (
-            !line.inputs.is_empty() && !line.asks_linker,
-            line.stops_early,
-        ) {
-            (false, _) => Goal::Query,
-            (true, true) => Goal::Compile,
-            (true, false) => Goal::Link,
+    pub fn parse(language: Language, args: Vec<OsString>) -> Result<Self> {
+        let mut line = Self {
+            language,
+            args: Vec::new(),
+            goal: Goal::Query,
+            jobs: Vec::new(),
+            verbose: false,
+            dry_run: false,
+            end_of_flags: None,
+            own: Vec::new(),
+            offload_archs: Vec::new(),
+            target_debug: false,
+            full_device_debug_info: false,
+            cuda_path: None,
+            rocm_path: None,
         };
+        let mut args = words::expand_response_files(args)?.into_iter().peekable();
+        while let Some(arg) = args.next() {
+            let next = args.peek().cloned();
+            match Flag::of(&arg, next.as_ref()) {
+                None if arg == "--" && !line.awaits_value()? => {
+                    line.end_of_flags = Some(line.args.len());
+                    line.args.extend([arg].into_iter().chain(&mut args));
+                }
+                Some(flag) if !line.awaits_value()? => line.take(flag, &arg, &mut args)?,
+                _ => line.args.push(arg),
+            }
+        }
+        if !line.args.is_empty() {
+            line.ask_driver()?;
+        }
         Ok(line)
     }
 
-    fn read(&mut self, args: Vec<OsString>) -> Result<()> {
-        let given = args.len();
-        let mut args = args.into_iter();
-        while let Some(arg) = args.next() {
-            let text = arg.to_string_lossy().into_owned();
-            let takes_value = TAKES_VALUE.contains(&&*text) || text.starts_with("-X");
-            let value =
-                takes_value.then(|| args.next().with_context(|| format!("{text} needs a value")));
-            let value = value.transpose()?;
-            let name = text.split('=').next().unwrap_or_default();
-            if ["--arch", "--heap-size"].contains(&name) || OWN_SWITCHES.contains(&&*text) {
-                self.own.extend([arg].into_iter().chain(value));
-            } else if let Some(path) = arg.as_bytes().strip_prefix(b"--cuda-path=") {
-                self.cuda_path = Some(OsStr::from_bytes(path).into());
-            } else if let Some(path) = arg.as_bytes().strip_prefix(b"--rocm-path=") {
-                self.rocm_path = Some(OsStr::from_bytes(path).into());
-            } else if !self.take_gpu_choice(&text, value.as_deref()) {
-                self.note(&text)?;
-                if let Some(joined) = arg.as_bytes().strip_prefix(b"-o") {
-                    self.output =
-                        Some(value.as_deref().unwrap_or(OsStr::from_bytes(joined)).into());
+    fn take(
+        &mut self,
+        flag: Flag,
+        arg: &OsStr,
+        rest: &mut impl Iterator<Item = OsString>,
+    ) -> Result<()> {
+        match flag {
+            Flag::Own { takes_value } => {
+                self.own.push(arg.into());
+                if takes_value {
+                    self.own.push(
+                        rest.next()
+                            .with_context(|| format!("{} needs a value", arg.display()))?,
+                    );
                 }
-                self.args.extend([arg].into_iter().chain(value));
             }
-        }
-        self.taken_out = given - self.args.len();
-        Ok(())
-    }
-
-    /// Records the compiler's own ways to choose GPUs, which `--arch` must be able to replace.
-    fn take_gpu_choice(&mut self, flag: &str, value: Option<&OsStr>) -> bool {
-        let archs = match flag.split_once('=').unwrap_or((flag, "")) {
-            ("--offload-arch", archs) => Some(archs),
-            ("-Xopenmp-target", _) => {
-                value.and_then(|value| value.to_str()?.strip_prefix("-march="))
+            Flag::Gpus { list, takes_value } => {
+                self.offload_archs.push(list.into());
+                rest.take(takes_value.into()).for_each(drop);
             }
-            // The architectures imply the triples.
-            ("-fopenmp-targets" | "--offload-targets", triples) => {
-                let is_gpu =
-                    |triple: &str| triple.starts_with("nvptx") || triple.starts_with("amdgcn");
-                return triples.split(',').all(is_gpu);
-            }
-            _ => None,
-        };
-        self.offload_archs.extend(archs.map(str::to_owned));
-        archs.is_some()
-    }
-
-    /// Sees what an argument that goes to the compiler asks for.
-    fn note(&mut self, text: &str) -> Result<()> {
-        match text {
-            "-fno-offload-lto" => bail!(
+            Flag::Triples => {}
+            Flag::CudaPath(path) => self.cuda_path = Some(path.into()),
+            Flag::RocmPath(path) => self.rocm_path = Some(path.into()),
+            Flag::NoLto => bail!(
                 "-fno-offload-lto would give each file its own copy of the runtime, and \
                  Fortran or multi-file device code could go wrong. Remove the flag"
             ),
-            "--cuda-noopt-device-debug" => self.full_device_debug_info = true,
-            "-g0" | "-ggdb0" => self.debug_info = false,
-            // Build systems ask this way which linker the host has.
-            "-Wl,--version" => self.asks_linker = true,
-            "-r" => self.relocatable = true,
-            "-v" => self.verbose = true,
-            "-###" => self.dry_run = true,
-            _ if text.starts_with("-fopenmp-target-debug") => self.target_debug = true,
-            _ if asks_for_debug_info(text) => self.debug_info = true,
-            _ if STOPS_EARLY.contains(&text) => self.stops_early = true,
-            _ if is_input(text) => self.inputs.push(text.into()),
-            _ => {}
+            Flag::Verbose | Flag::DryRun | Flag::FullDeviceDebugInfo | Flag::TargetDebug => {
+                self.verbose |= matches!(flag, Flag::Verbose);
+                self.dry_run |= matches!(flag, Flag::DryRun);
+                self.full_device_debug_info |= matches!(flag, Flag::FullDeviceDebugInfo);
+                self.target_debug |= matches!(flag, Flag::TargetDebug);
+                self.args.push(arg.into());
+            }
         }
-
         Ok(())
     }
 
-    /// The file that a link writes.
-    pub fn output(&self) -> &Path {
-        self.output.as_deref().unwrap_or("a.out".as_ref())
+    /// The compiler, with no arguments.
+    pub fn driver(&self) -> Result<Command> {
+        Ok(Command::new(self.language.compiler(&Llvm::find()?)?))
     }
 
-    /// Adds `-o file`.
-    pub fn set_output(&mut self, file: &Path) {
-        self.args.extend(["-o".into(), file.into()]);
-        self.output = Some(file.into());
+    /// Whether the arguments so far end in an option that takes the next one, as `-Xlinker` does.
+    fn awaits_value(&self) -> Result<bool> {
+        let ends_in_option = self
+            .args
+            .last()
+            .is_some_and(|arg| arg.as_bytes().starts_with(b"-"));
+        Ok(ends_in_option && Listing::of(self.driver()?.args(&self.args))?.says(LACKS_VALUE))
+    }
+
+    fn ask_driver(&mut self) -> Result<()> {
+        let listing = Listing::of(self.driver()?.args(ANY_GPU).args(&self.args))?;
+        // Anything that followed would be taken for the value, so the compiler gets this line as it is.
+        if listing.says(LACKS_VALUE) || listing.says("no input files") {
+            return Ok(());
+        }
+        let listing = match listing.status.success() {
+            true => listing,
+            false => Listing::of(self.driver()?.args(ANY_GPU).args(self.args_then([])))?,
+        };
+        self.jobs = listing.jobs;
+        self.goal = match self.link() {
+            // Build systems ask this way which linker the host has.
+            Some(link) if link.has("--version") => Goal::Query,
+            Some(_) => Goal::Link,
+            None if !self.jobs.is_empty() => Goal::Compile,
+            None if listing.status.success() => Goal::Query,
+            // The real run will say what is wrong.
+            None => Goal::Link,
+        };
+        Ok(())
+    }
+
+    /// The user's arguments, with `flags` after the last of the user's flags, so that they win.
+    pub fn args_then<'a>(&'a self, flags: impl IntoIterator<Item = &'a str>) -> Vec<OsString> {
+        let (before, files) = self
+            .args
+            .split_at(self.end_of_flags.unwrap_or(self.args.len()));
+        let mut args = before.to_vec();
+        if self.language != Language::Fortran {
+            args.push("--start-no-unused-arguments".into());
+            args.extend(NO_VECTOR_LIBRARY.into_iter().chain(flags).map(Into::into));
+            args.push("--end-no-unused-arguments".into());
+        }
+        args.extend_from_slice(files);
+        args
+    }
+
+    /// The job that links, if there is one.
+    pub fn link(&self) -> Option<&Job> {
+        self.jobs.iter().find(|job| job.is(LINKER_WRAPPER))
     }
 
     pub fn links(&self) -> bool {
@@ -224,12 +271,22 @@ impl CommandLine {
 
     /// Whether the user asks for debug information, but not at the price of unoptimised NVIDIA code.
     pub fn wants_device_lines_only(&self) -> bool {
-        self.debug_info && !self.full_device_debug_info
+        let compiles = self.jobs.iter().filter(|job| job.is_for_device());
+        let in_compile = compiles
+            .flat_map(|job| job.joined_values("-debug-info-kind="))
+            .next();
+        let in_link = self.link().and_then(|link| {
+            let flags = link.joined_values("--device-compiler=nvptx64-nvidia-cuda=-g");
+            flags
+                .last()
+                .filter(|level| !level.as_bytes().ends_with(b"0"))
+        });
+        in_compile.or(in_link).is_some() && !self.full_device_debug_info
     }
 
     /// devicertl's own options. Like any clap parser, this exits on `--help` or a bad value.
-    pub fn options(&self, language: Language) -> BuildOptions {
-        let name = match language {
+    pub fn options(&self) -> BuildOptions {
+        let name = match self.language {
             Language::C => "devicertl cc",
             Language::Cxx => "devicertl c++",
             Language::Fortran => "devicertl fc",
@@ -254,25 +311,9 @@ impl CommandLine {
         let mut build = Build::new(options)?;
         build.cuda_path.clone_from(&self.cuda_path);
         build.rocm_path.clone_from(&self.rocm_path);
-        build.relocatable = self.relocatable;
+        build.relocatable = self.link().is_some_and(|link| link.has("-r"));
         Ok(build)
     }
-}
-
-/// A file, or a flag that may name one to the linker: a link can consist of libraries alone.
-fn is_input(arg: &str) -> bool {
-    let for_linker = ["-l", "-Wl,", "-Xlinker"];
-    arg == "-" || !arg.starts_with('-') || for_linker.iter().any(|flag| arg.starts_with(flag))
-}
-
-fn asks_for_debug_info(flag: &str) -> bool {
-    let kind = flag
-        .strip_prefix("-g")
-        .map(|kind| kind.trim_end_matches(|c: char| c.is_ascii_digit()));
-    matches!(
-        kind,
-        Some("" | "gdb" | "lldb" | "dwarf" | "dwarf-" | "mlt" | "line-tables-only")
-    )
 }
 
 #[cfg(test)]
@@ -280,7 +321,7 @@ mod tests {
     use super::*;
 
     fn parse(line: &str) -> CommandLine {
-        CommandLine::parse(line.split(' ').map(Into::into).collect()).unwrap()
+        CommandLine::parse(Language::C, line.split(' ').map(Into::into).collect()).unwrap()
     }
 
     #[test]
@@ -290,8 +331,15 @@ mod tests {
             ("-print-file-name=libm.so -I include", Goal::Query),
             ("-Wl,--version -Wl,-z,relro", Goal::Query),
             ("-x c -E -", Goal::Compile),
-            ("a.c -o -c", Goal::Link),
-            ("a.o -Xlinker -E", Goal::Link),
+            ("-x c - -o -c", Goal::Link),
+            ("-x c - -Xlinker -E", Goal::Link),
+            ("-x c -Xclang=-Wall -c -", Goal::Compile),
+            ("-x c-header - -o a.pch", Goal::Compile),
+            (
+                "-x c - --offload-device-only -fveclib=libmvec -S",
+                Goal::Compile,
+            ),
+            ("-x c - -o", Goal::Query),
             ("-shared -Wl,--whole-archive,liba.a -o liba.so", Goal::Link),
         ] {
             assert_eq!(parse(line).goal, goal, "{line}");
@@ -303,6 +351,8 @@ mod tests {
         let line = parse("--arch sm_90 -Xlinker --debug --heap-size=1G a.c --no-pass");
         assert_eq!(line.args, ["-Xlinker", "--debug", "a.c"]);
         assert_eq!(line.own, ["--arch", "sm_90", "--heap-size=1G", "--no-pass"]);
+        let line = parse("-Xclang=-w --debug -Xclang -o --pass -dumpdir --no-pass -- --debug");
+        assert_eq!(line.own, ["--debug", "--pass"]);
     }
 
     #[test]

@@ -15,10 +15,6 @@ use devicertl_toolchain::{Arch, Cuda, Vendor, rocm_bitcode};
 use crate::build::Build;
 use crate::store;
 
-/// What to tell a user who has no ROCm bitcode.
-pub const NO_AMD_MATHS: &str = "maths such as `sin` on AMD GPUs needs AMD's device libraries (6.1 or \
-    later). Install them with `devicertl setup`, or set ROCM_PATH";
-
 /// The CUDA tools for a real NVIDIA GPU.
 pub fn cuda(build: &Build) -> Result<Cuda> {
     Ok(build.cuda_path.clone().map_or_else(Cuda::find, Cuda::at)?)
@@ -39,7 +35,7 @@ pub fn cuda_folder(build: &Build) -> Result<PathBuf> {
 }
 
 /// AMD's device libraries, for a real AMD GPU.
-pub fn rocm(build: &Build) -> Option<PathBuf> {
+fn rocm(build: &Build) -> Option<PathBuf> {
     let named = build.rocm_path.as_ref();
     named
         .map(|root| root.join("amdgcn/bitcode"))

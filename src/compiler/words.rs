@@ -3,10 +3,11 @@
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-
+use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use encoding_rs::Encoding;
 
 /// Deeper than any real nesting of response files.
 const DEEPEST: u32 = 32;
@@ -41,8 +42,8 @@ pub fn take_line(text: &mut &[u8]) -> Vec<OsString> {
 
 /// Escapes a word in the way that shells and response files both read. Ordinary flags stay bare,
 /// because `$(...)` removes no quotes.
-pub fn quote(word: &[u8]) -> Vec<u8> {
-    let mut quoted = Vec::new();
+fn quote(word: &[u8]) -> Vec<u8> {
+    let mut quoted = Vec::from(if word.is_empty() { "''" } else { "" });
     for &byte in word {
         if byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"-_=+,./:@%".contains(&byte) {
             quoted.push(b'\\');
@@ -50,6 +51,15 @@ pub fn quote(word: &[u8]) -> Vec<u8> {
         quoted.push(byte);
     }
     quoted
+}
+
+/// The words as one line of a response file or a configuration file.
+pub fn line(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<u8> {
+    let words: Vec<_> = words
+        .into_iter()
+        .map(|word| quote(word.as_ref().as_bytes()))
+        .collect();
+    [words.join(&b' '), vec![b'\n']].concat()
 }
 
 /// Replaces each `@file` by its words. As with clang, one that cannot be read stays as it is.
@@ -61,8 +71,8 @@ fn expand(args: Vec<OsString>, depth: u32) -> Result<Vec<OsString>> {
     let mut expanded = Vec::new();
     for arg in args {
         let path = arg.as_bytes().strip_prefix(b"@").map(OsStr::from_bytes);
-        // A pipe can be read only once, so it is left for the compiler.
-        let file = path.filter(|path| Path::new(path).is_file());
+        // Reading a device might never end.
+        let file = path.filter(|path| Path::new(path).is_file() || is_pipe(path));
         match file.and_then(|file| fs::read(file).ok()) {
             Some(text) => {
                 ensure!(
@@ -78,8 +88,15 @@ fn expand(args: Vec<OsString>, depth: u32) -> Result<Vec<OsString>> {
     Ok(expanded)
 }
 
+/// Whether `path` is a pipe, which can be read only once.
+pub fn is_pipe(path: &OsStr) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.file_type().is_fifo())
+}
+
 fn split(text: &[u8]) -> Vec<OsString> {
-    let mut text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    // Without a byte order mark the text stays as it is, because a path is any bytes.
+    let decoded = Encoding::for_bom(text).map(|(encoding, _)| encoding.decode(text).0);
+    let mut text = decoded.as_ref().map_or(text, |text| text.as_bytes());
     let mut words = Vec::new();
     while !text.is_empty() {
         words.extend(take_line(&mut text));
@@ -106,7 +123,7 @@ mod tests {
         })]
 
         #[test]
-        fn quoted_words_come_back(words in prop::collection::vec(prop::collection::vec(1..0xef_u8, 1..12), 0..6)) {
+        fn quoted_words_come_back(words in prop::collection::vec(prop::collection::vec(1..0xef_u8, 0..12), 0..6)) {
             let quoted: Vec<_> = words.iter().map(|word| quote(word)).collect();
             let words: Vec<_> = words.into_iter().map(OsString::from_vec).collect();
             prop_assert_eq!(split(&quoted.join(&b' ')), words);

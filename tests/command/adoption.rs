@@ -99,13 +99,6 @@ fn sources_and_response_files_saved_on_windows() {
 }
 
 #[test]
-fn a_response_file_may_hold_more_than_a_command_line() {
-    let shell = Shell::new();
-    shell.ok(r"printf -- '-Inowhere/%0100000d\n' $(seq 40) >long.rsp
-        devicertl cc --arch sm_90 @long.rsp -E sum.c");
-}
-
-#[test]
 fn another_runtime_in_llvms_own_folders_is_not_linked() {
     let shell = Shell::new();
     shell.copy_llvm();

@@ -1,11 +1,14 @@
 //! The command as users meet it: in a shell, under build systems, and from its packages.
 
 mod adoption;
+mod command_line;
 mod devices;
 mod fortran;
+mod link;
 mod missing;
 mod options;
 mod packages;
 mod pass_through;
+mod released;
 mod rust;
 mod shell;

@@ -138,18 +138,6 @@ fn an_architecture_that_cannot_be_built_for() {
 }
 
 #[test]
-fn an_object_that_was_compiled_for_another_gpu() {
-    Shell::new().refuses(
-        "devicertl cc --arch sm_80 -c sum.c; devicertl cc --arch sm_90 sum.o",
-        &[
-            "sum.o was compiled for sm_80",
-            "is for sm_90",
-            "the same --arch",
-        ],
-    );
-}
-
-#[test]
 fn a_file_that_is_no_source() {
     let shell = Shell::new();
     shell.refuses("devicertl run absent.c", &["cannot read absent.c"]);

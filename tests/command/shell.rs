@@ -85,7 +85,9 @@ impl Shell {
     pub fn refuses(&self, script: &str, words: &[&str]) {
         let Outcome { code, stderr, .. } = self.run(script);
         assert!(matches!(code, Some(1 | 2)), "{script}: {code:?}\n{stderr}");
-        assert_eq!(stderr.matches("error:").count(), 1, "{script}\n{stderr}");
+        // clang adds a line of its own when the link step fails.
+        let own = stderr.replace("error: linker command failed", "");
+        assert_eq!(own.matches("error:").count(), 1, "{script}\n{stderr}");
         assert_mentions(&stderr, words);
         assert!(!self.path("a.out").exists(), "{script} left a program");
     }

@@ -18,20 +18,24 @@ impl Llvm {
     /// The installation in `DEVICERTL_LLVM`, or else that of a clang on `PATH`. A name with the
     /// release in it comes before plain `clang`.
     pub fn find() -> Result<Self, Error> {
-        let (candidates, place) = match path_from_env("DEVICERTL_LLVM") {
-            Some(root) => (
-                vec![root.join("bin/clang")],
-                format!("in DEVICERTL_LLVM ({})", root.display()),
-            ),
-            None => (
-                [format!("clang-{LLVM_MAJOR}"), "clang".into()]
-                    .into_iter()
-                    .filter_map(|name| which::which_all(name).ok())
-                    .flatten()
-                    .collect(),
-                "on PATH".into(),
-            ),
-        };
+        if let Some(root) = path_from_env("DEVICERTL_LLVM") {
+            let place = format!("in DEVICERTL_LLVM ({})", root.display());
+            return Self::first_of(vec![root.join("bin/clang")], place);
+        }
+        let names = [format!("clang-{LLVM_MAJOR}"), "clang".into()].into_iter();
+        let candidates = names.filter_map(|name| which::which_all(name).ok());
+        Self::first_of(candidates.flatten().collect(), "on PATH".into())
+    }
+
+    /// The installation whose `bin/` and `lib/` are in `root`.
+    pub fn at(root: &Path) -> Result<Self, Error> {
+        Self::first_of(
+            vec![root.join("bin/clang")],
+            format!("in {}", root.display()),
+        )
+    }
+
+    fn first_of(candidates: Vec<PathBuf>, place: String) -> Result<Self, Error> {
         if let Some(llvm) = candidates.iter().find_map(|clang| Self::around(clang)) {
             return Ok(llvm);
         }

@@ -35,6 +35,15 @@ pub fn arguments(build: &Build, links: bool) -> Result<Vec<OsString>> {
         args.push(format!("-Xarch_{processor}").into());
         args.push(joined("--for-linker=", build.archive(vendor)?));
     }
+    for vendor in build.vendors() {
+        // Distributions' standard flags have `-fcf-protection`, which clang refuses for a GPU. This
+        // spelling wins over a flag that comes later.
+        args.push(format!("-Xopenmp-target={}", vendor.triple()).into());
+        args.push("-Xclang=-fcf-protection=none".into());
+    }
+    // Any request for remarks makes clang keep source lines in the IR, without emitting debug
+    // information. Errors from the pass and from the link then have their lines.
+    args.extend(["-Xarch_device", "-Rpass-analysis=devicertl"].map(Into::into));
     if build.virtual_gpu().is_some() {
         // The virtual GPU's reports name source lines.
         args.extend(

@@ -15,8 +15,8 @@ use anyhow::{Context, Result};
 use devicertl_toolchain::Vendor;
 
 use super::command_line::CommandLine;
-use super::job::{self, Job};
-use super::{arguments, stack, vendor_libraries, virtual_link};
+use super::job::{self, Job, LINKER_WRAPPER};
+use super::{arguments, vendor_libraries};
 use crate::build::{Build, joined};
 use crate::libraries::Libraries;
 
@@ -46,10 +46,10 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
     stop_at_bitcode(&mut jobs)?;
     let mut serial = fir::SerialFir::default();
     for mut job in jobs {
-        let for_device = job.has("-fopenmp-is-target-device");
+        let for_device = job.is_for_device();
         if for_device {
             adapt_device_job(&mut job, build)?;
-        } else if job.is(virtual_link::TOOL) {
+        } else if job.is(LINKER_WRAPPER) {
             adapt_link(&mut job, build)?;
         }
         if line.verbose {
@@ -61,12 +61,6 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
             command.env("DEVICERTL_FLANG_LIBRARIES", maths_libraries(&job, build)?);
         }
         job::run(&mut command)?;
-        if job.is(virtual_link::TOOL) {
-            stack::provide(build, line, |object| {
-                job.args.push(object.into());
-                job.command()
-            })?;
-        }
     }
     Ok(())
 }
@@ -116,6 +110,10 @@ fn adapt_device_job(job: &mut Job, build: &Build) -> Result<()> {
         job.args.retain(|arg| !starts_with(arg, DEBUG_INFO));
         job.args.push(LINE_TABLES.into());
     }
+    // Any request for remarks makes flang keep source lines in the IR, for the errors of later steps.
+    job.args.insert(1, "-Rpass-analysis=devicertl".into());
+    // ThinLTO cannot bring the runtime into a kernel.
+    job.args.retain(|arg| arg != "-flto=thin");
     // Complex division is otherwise a call of compiler-rt, which no GPU has.
     if !job
         .args
@@ -142,7 +140,7 @@ fn adapt_device_job(job: &mut Job, build: &Build) -> Result<()> {
 }
 
 fn adapt_link(job: &mut Job, build: &Build) -> Result<()> {
-    job.args.insert(0, "--device-compiler=-flto=full".into());
+    job.args.push("--device-compiler=-flto=full".into());
     // flang's parallel regions have no wrapper function, and this rewrite crashes on that.
     let no_rewrite = "--device-linker=-mllvm=-openmp-opt-disable-state-machine-rewrite";
     job.args.insert(0, no_rewrite.into());

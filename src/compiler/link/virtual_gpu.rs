@@ -5,23 +5,25 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use devicertl_llvm::Context;
-use devicertl_retarget::{Model, retarget};
-use devicertl_toolchain::{Arch, VirtualGpu};
+use devicertl_retarget::{Error, Model, retarget};
+use devicertl_toolchain::{Arch, Llvm, VirtualGpu};
 
-use super::job::Job;
-use crate::build::{Build, joined};
+use super::{device_code, undefined};
+use crate::build::joined;
+use crate::compiler::job::Job;
+use crate::libraries::Libraries;
 
 /// Edits the `clang-linker-wrapper` job so that the program runs on the virtual GPU.
-pub fn adapt_link(gpu: VirtualGpu, build: &Build, link: &mut Job) -> Result<()> {
+pub fn adapt_link(gpu: VirtualGpu, llvm: &Llvm, link: &mut Job, scratch: &Path) -> Result<()> {
     ensure!(
         !link.has("-r") && !link.has("--relocatable"),
         "a relocatable link (-r) cannot be made for the virtual GPU. Put the objects in a static library"
     );
-    let driver = build.libraries.path("virtual/libcuda.so")?;
-    let Some(bitcode) = link_device_code(gpu, link, build.scratch()?)? else {
+    let driver = Libraries::locate()?.path("virtual/libcuda.so")?;
+    let Some(bitcode) = link_device_code(gpu, link, scratch)? else {
         return Ok(());
     };
-    devicertl_llvm::load(&build.llvm.library())?;
+    devicertl_llvm::load(&llvm.library())?;
     let module = Context::create().parse(&bitcode).context(
         "device code for the virtual GPU must be bitcode. Compile every file with devicertl, \
          and without -fno-offload-lto",
@@ -31,8 +33,11 @@ pub fn adapt_link(gpu: VirtualGpu, build: &Build, link: &mut Job) -> Result<()> 
         VirtualGpu::Amd64 => Model::Amd64,
         VirtualGpu::Amd32 => Model::Amd32,
     };
-    let image = build.scratch()?.join("virtual.img");
-    fs::write(&image, retarget(module, model)?)?;
+    let image = scratch.join("virtual.img");
+    match retarget(module, model) {
+        Err(Error::Undefined(uses)) => return Err(undefined::explain(llvm, &uses)),
+        code => fs::write(&image, code?)?,
+    }
 
     // As a dependency, the stand-in is found before any real driver. If it is gone, the program
     // fails to start, and does not quietly run on the host.
@@ -51,25 +56,12 @@ pub fn adapt_link(gpu: VirtualGpu, build: &Build, link: &mut Job) -> Result<()> 
 
 /// Runs the device half of the link, up to optimised bitcode. `None` if there is no device code.
 fn link_device_code(gpu: VirtualGpu, link: &Job, scratch: &Path) -> Result<Option<Vec<u8>>> {
-    let output = scratch.join("device.bc");
-    let mut job = link.clone();
-    job.args.extend([
-        "--device-linker=--lto-emit-llvm".into(),
-        joined(
-            &format!(
-                "--device-compiler={}=-o",
-                Arch::Virtual(gpu).vendor().triple()
-            ),
-            &output,
-        ),
-        "--emit-fatbin-only".into(),
-        joined("-o", scratch.join("device.bundle")),
-    ]);
+    let mut job = device_code::job(link, Arch::Virtual(gpu).vendor(), scratch);
     job.args.push(match gpu {
         // Without CUDA's tools to ask, clang would pick a PTX too old for the code.
         VirtualGpu::Nvidia32 => "--device-compiler=--cuda-feature=+ptx88".into(),
         _ => "--device-linker=-mllvm=-amdgpu-enable-lower-module-lds=false".into(),
     });
     job.run()?;
-    Ok(output.exists().then(|| fs::read(&output)).transpose()?)
+    device_code::take(scratch)
 }

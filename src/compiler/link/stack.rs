@@ -11,11 +11,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use devicertl_image::Image;
-use devicertl_toolchain::Vendor;
+use devicertl_toolchain::{Llvm, Vendor};
 
-use super::command_line::CommandLine;
-use super::job::{self, Failed};
-use crate::build::Build;
+use crate::compiler::job::{self, Failed, Job};
 
 const BYTES: u32 = 16384;
 
@@ -26,19 +24,17 @@ static void ask_for_stack(void) { setenv("LIBOMPTARGET_STACK_SIZE", "BYTES", 0);
 __attribute__((used, section(".init_array.0"))) static void (*first)(void) = ask_for_stack;
 "#;
 
-/// Called after the compiler has run. If the program needs it, runs what `link_with` gives for one more object.
-pub fn provide(
-    build: &Build,
-    line: &CommandLine,
-    link_with: impl FnOnce(PathBuf) -> Command,
-) -> Result<()> {
-    // Standard input cannot be compiled twice.
-    let repeatable = line.links() && !line.dry_run && !line.inputs.iter().any(|input| input == "-");
-    if !(build.has_real(Vendor::Nvidia) && repeatable && has_unknown_stack(line.output())) {
+/// Called after `link` has run. If the program needs it, links again with one more object.
+pub fn provide(llvm: &Llvm, link: &Job, scratch: &Path) -> Result<()> {
+    if !link
+        .values_of("-o")
+        .last()
+        .is_some_and(|file| has_unknown_stack(file.as_ref()))
+    {
         return Ok(());
     }
     // The user has seen the diagnostics once.
-    let again = link_with(constructor(build)?).output();
+    let again = link.command().arg(constructor(llvm, scratch)?).output();
     let again = again.context("cannot start the second link")?;
     if !again.status.success() {
         std::io::stderr().write_all(&again.stderr)?;
@@ -66,11 +62,11 @@ fn has_unknown_stack(program: &Path) -> bool {
         .any(|kernel| kernel.resources.stack_bytes.is_none())
 }
 
-fn constructor(build: &Build) -> Result<PathBuf> {
-    let source = build.scratch()?.join("devicertl-stack.c");
+fn constructor(llvm: &Llvm, scratch: &Path) -> Result<PathBuf> {
+    let source = scratch.join("devicertl-stack.c");
     let object = source.with_extension("o");
     fs::write(&source, CONSTRUCTOR.replace("BYTES", &BYTES.to_string()))?;
-    let mut clang = Command::new(build.llvm.tool("clang")?);
+    let mut clang = Command::new(llvm.tool("clang")?);
     job::run(clang.args(["-fPIC", "-c", "-o"]).args([&object, &source]))?;
     Ok(object)
 }

@@ -1,0 +1,80 @@
+//! The folders that make a compiler start this command for its link, and who started it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::symlink;
+use std::os::unix::process::parent_id;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use devicertl_toolchain::{Llvm, VirtualGpu};
+
+use crate::compiler::job::LINKER_WRAPPER;
+use crate::store;
+
+/// The name of the folder for real GPUs. Each virtual GPU's has that GPU's name.
+const FOR_REAL_GPUS: &str = "link-step";
+
+/// The folder for `-B`.
+pub fn folder(gpu: Option<VirtualGpu>) -> Result<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    command()?.hash(&mut hasher);
+    let root = store::folder(&format!("links-{:016x}", hasher.finish()), |root| {
+        install(root)?;
+        VirtualGpu::ALL
+            .iter()
+            .try_for_each(|gpu| fill(&root.join(gpu.name())))
+    })?;
+    Ok(root.join(gpu.map_or(FOR_REAL_GPUS, VirtualGpu::name)))
+}
+
+/// Makes the folder for real GPUs under `root`.
+pub fn install(root: &Path) -> Result<()> {
+    fill(&root.join(FOR_REAL_GPUS))
+}
+
+fn fill(folder: &Path) -> Result<()> {
+    let command = command()?;
+    let link = || {
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new().make_in(folder, |path| symlink(&command, path))?;
+        draft
+            .persist(folder.join(LINKER_WRAPPER))
+            .map_err(|failure| failure.error)
+    };
+    link().with_context(|| format!("cannot write to {}", folder.display()))
+}
+
+fn command() -> Result<PathBuf> {
+    env::current_exe().context("cannot find the devicertl command's own path")
+}
+
+/// The virtual GPU that the folder of `started_as` is for.
+pub fn virtual_gpu(started_as: &Path) -> Option<VirtualGpu> {
+    let name = started_as.parent()?.file_name()?;
+    VirtualGpu::ALL.into_iter().find(|gpu| name == gpu.name())
+}
+
+/// The program that started the link.
+pub struct Caller {
+    pub llvm: Llvm,
+    /// Whether it is flang's own driver. `devicertl fc` runs flang's jobs itself.
+    pub is_flang: bool,
+}
+
+impl Caller {
+    pub fn find() -> Result<Self> {
+        let program = fs::read_link(format!("/proc/{}/exe", parent_id())).unwrap_or_default();
+        let name = program.file_name().unwrap_or_default().to_string_lossy();
+        let is_flang = name.starts_with("flang");
+        let llvm = match program.ancestors().nth(2) {
+            // That compiler need not be on PATH.
+            Some(root) if is_flang || name.starts_with("clang") => Llvm::at(root),
+            _ => Llvm::find(),
+        };
+        Ok(Self {
+            llvm: llvm?,
+            is_flang,
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The link step of every route.
+//!
+//! The compiler is pointed (`-B`) at a folder in which `clang-linker-wrapper` is a symbolic link to
+//! this command. Flags alone therefore get the checks here, and build for the virtual GPU, under
+//! any build system. The step also sees the linker's own arguments, so it need not parse clang's.
+
+mod device_code;
+mod hook;
+mod inputs;
+mod kernels;
+mod stack;
+mod undefined;
+mod virtual_gpu;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use super::job::{Job, LINKER_WRAPPER};
+use super::words;
+use crate::build::scratch_folder;
+use hook::Caller;
+pub use hook::{folder, install};
+pub use undefined::NO_AMD_MATHS;
+
+/// Does the link. `started_as` is the path of the symbolic link to this command.
+pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {
+    let Caller { llvm, is_flang } = Caller::find()?;
+    let gpu = hook::virtual_gpu(started_as);
+    let mut link = Job::new(
+        llvm.tool(LINKER_WRAPPER)?,
+        words::expand_response_files(args)?,
+    );
+    // The Debian package brings CUDA's and HIP's links here too.
+    if gpu.is_none() && !link.has("-lomptarget") {
+        link.run()?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let lto = link
+        .joined_values("--device-compiler=")
+        .filter_map(|flag| Some(flag.to_str()?.split_once("-flto=")?.1));
+    ensure!(
+        lto.last() != Some("thin"),
+        "ThinLTO cannot bring the runtime into kernels. Compile and link without -foffload-lto=thin"
+    );
+    let objects = inputs::Inputs::of(&link, gpu);
+    objects.check(is_flang)?;
+
+    let scratch = scratch_folder()?;
+    let outcome = match gpu {
+        Some(gpu) => {
+            virtual_gpu::adapt_link(gpu, &llvm, &mut link, scratch.path()).and_then(|()| link.run())
+        }
+        None => link.run().map_err(|failure| {
+            undefined::find(&llvm, &link, &objects, scratch.path()).unwrap_or(failure)
+        }),
+    };
+    outcome.inspect_err(|_| objects.note_other_gpus())?;
+    kernels::check(&link, &objects)?;
+    if gpu.is_none() {
+        stack::provide(&llvm, &link, scratch.path())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

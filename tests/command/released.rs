@@ -1,0 +1,18 @@
+//! What an earlier release compiled still links and runs.
+
+use crate::shell::Shell;
+
+#[test]
+fn objects_and_archives_of_the_first_release() {
+    let shell = Shell::new();
+    for (real, simulated) in [("sm_90", "virtual32"), ("gfx90a", "virtual64")] {
+        let output = shell.ok(&format!(
+            r#"cp "$CHECKOUT"/tests/command/released/{real}/* .
+            devicertl fc --arch {real} -O2 main.o -L. -lreleased -o real
+            devicertl fc --arch {simulated} -O2 main.o -L. -lreleased
+            ./a.out"#
+        ));
+        assert_eq!(output, "1 499500 5 100 385\n", "{simulated}");
+        shell.assert_has_our_runtime("real");
+    }
+}
