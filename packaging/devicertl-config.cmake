@@ -1,5 +1,6 @@
 # find_package(devicertl) defines the target devicertl::devicertl. Linking it makes clang @LLVM@ compile
-# a target's C and C++ sources for the GPU, with this runtime.
+# a target's C and C++ sources for the GPU, with this runtime. For Fortran sources, configure with
+# FC='devicertl fc'.
 #
 #   DEVICERTL_ARCH      GPUs to build for, as for `devicertl cc --arch`; a CMake list will do
 #   DEVICERTL_OPTIONS   further options of `devicertl flags`, such as --debug or --no-pass
@@ -57,7 +58,24 @@ string(MD5 _devicertl_hash "${_devicertl_flags}")
 set(_devicertl_config "${CMAKE_BINARY_DIR}/CMakeFiles/devicertl-${_devicertl_hash}.cfg")
 file(WRITE "${_devicertl_config}" "${_devicertl_flags}")
 
+# A precompiled header holds the host's view of its text, and clang would give it to the device too.
+foreach(_devicertl_language C CXX)
+  set(CMAKE_${_devicertl_language}_COMPILE_OPTIONS_USE_PCH -Xclang -include -Xclang <PCH_HEADER>)
+endforeach()
+
 add_library(devicertl::devicertl INTERFACE IMPORTED)
 set_target_properties(devicertl::devicertl PROPERTIES
   INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:C,CXX>:--config=${_devicertl_config}>"
   INTERFACE_LINK_OPTIONS "$<$<LINK_LANGUAGE:C,CXX>:--config=${_devicertl_config}>")
+
+# Fortran's repairs need the command, so no flags can serve flang itself.
+if(CMAKE_Fortran_COMPILER MATCHES "devicertl$")
+  set(_devicertl_options ${_devicertl_arch} ${DEVICERTL_OPTIONS})
+  set_property(TARGET devicertl::devicertl APPEND PROPERTY
+    INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:Fortran>:${_devicertl_options}>")
+  set_property(TARGET devicertl::devicertl APPEND PROPERTY
+    INTERFACE_LINK_OPTIONS "$<$<LINK_LANGUAGE:Fortran>:${_devicertl_options}>")
+elseif(CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang" AND CMAKE_Fortran_FLAGS MATCHES "offload|openmp-targets")
+  _devicertl_fail("Fortran target regions need repairs that plain flang does not make. \
+Configure a fresh build folder with FC='devicertl fc'.")
+endif()

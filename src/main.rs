@@ -16,7 +16,7 @@ use compiler::job::LINKER_WRAPPER;
 fn execute() -> anyhow::Result<ExitCode> {
     let mut args = std::env::args_os();
     let started_as = PathBuf::from(args.next().unwrap_or_default());
-    if started_as.ends_with(LINKER_WRAPPER) {
+    if started_as.to_string_lossy().ends_with(LINKER_WRAPPER) {
         return compiler::link::execute(&started_as, args.collect());
     }
     commands::execute()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use devicertl_bitcode::{Target, heap_module};
-use devicertl_toolchain::{Arch, Vendor, newer_libomp};
+use devicertl_toolchain::{Arch, Vendor};
 
 use super::job::LINKER_WRAPPER;
 use super::{link, vendor_libraries};
@@ -89,17 +89,8 @@ fn for_host_link(build: &Build) -> Result<Vec<OsString>> {
     build.llvm.tool(LINKER_WRAPPER)?;
     build.llvm.libomptarget()?;
     build.llvm.libomp()?;
-    let Some(folder) = newer_libomp(&build.llvm).filter(|_| !build.relocatable) else {
-        return Ok(Vec::new());
-    };
-    // libomptarget asks for libomp by two names, libomp.so.5 and libomp.so, and an rpath serves only
-    // the program's own dependencies. `-lomp` makes the first name one of them, even under
-    // `--as-needed`; the newer library has the second as its soname, and adds the newer routines.
-    Ok(vec![
-        "-Wl,--push-state,--no-as-needed,-lomp,--pop-state".into(),
-        "-Xlinker".into(),
-        folder.join("libomp.so.5").into(),
-        "-Xlinker".into(),
-        joined("-rpath=", &folder),
-    ])
+    let flags = link::libomp_flags(&build.llvm)
+        .into_iter()
+        .filter(|_| !build.relocatable);
+    Ok(flags.flat_map(|flag| ["-Xlinker".into(), flag]).collect())
 }

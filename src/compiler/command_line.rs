@@ -224,8 +224,11 @@ impl CommandLine {
 
     fn ask_driver(&mut self) -> Result<()> {
         let listing = Listing::of(self.driver()?.args(ANY_GPU).args(&self.args))?;
-        // Anything that followed would be taken for the value, so the compiler gets this line as it is.
-        if listing.says(LACKS_VALUE) || listing.says("no input files") {
+        // The compiler gets such a line as it is. Our own flags would be taken for what it lacks.
+        if [LACKS_VALUE, "no input files", "no such file"]
+            .iter()
+            .any(|text| listing.says(text))
+        {
             return Ok(());
         }
         let listing = match listing.status.success() {

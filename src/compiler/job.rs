@@ -188,7 +188,11 @@ impl Job {
 
     /// Whether the job runs the tool of this name.
     pub fn is(&self, tool: &str) -> bool {
-        self.program.file_name().is_some_and(|name| name == tool)
+        // The driver prefers a tool whose name starts with the host's triple.
+        self.program
+            .as_os_str()
+            .as_bytes()
+            .ends_with(tool.as_bytes())
     }
 
     /// Whether `flag` is among the arguments.

@@ -57,6 +57,22 @@ fn cmake_with_the_command_as_cc() {
 }
 
 #[test]
+fn the_cmake_package_serves_fortran_and_precompiled_headers() {
+    let output = Shell::new().ok(
+        r#"printf '%s\n' 'cmake_minimum_required(VERSION 3.24)' 'project(app C Fortran)' \
+            'find_package(devicertl REQUIRED)' 'link_libraries(devicertl::devicertl)' \
+            'add_executable(c tiny.c)' 'target_precompile_headers(c PRIVATE <stdio.h>)' \
+            'add_executable(fortran tiny.f90)' >CMakeLists.txt
+        devicertl install prefix
+        CC=$LLVM/bin/clang FC='devicertl fc' cmake . -DCMAKE_PREFIX_PATH="$HOME/prefix" \
+            -DDEVICERTL_ARCH=virtual64 >&2
+        cmake --build . >&2
+        ./c; ./fortran; devicertl inspect fortran | grep -o '^image [^ ]*'"#,
+    );
+    assert_eq!(output, "device\ndevice\nimage virtual64\n");
+}
+
+#[test]
 fn the_cmake_package_refuses_another_compiler() {
     let outcome = Shell::new().run(
         r#"devicertl install prefix; cd project

@@ -40,7 +40,7 @@ fn the_preprocessors_output() {
     all_offload(&[
         "devicertl cc -E tiny.c -o tiny.i; devicertl cc -Wall -Werror -Dputs=absent tiny.i",
         "devicertl c++ -E -x c++ tiny.c | devicertl c++ --arch virtual64 -x c++-cpp-output -",
-        "devicertl fc -E tiny.f90 >tiny.i; devicertl fc tiny.i",
+        "devicertl fc -E tiny.f90 >after.f90; devicertl fc after.f90",
     ]);
 }
 
@@ -74,7 +74,7 @@ fn temporary_files_can_be_kept() {
 fn thin_lto_becomes_full_lto() {
     all_offload(&[
         "devicertl cc -foffload-lto=thin -c tiny.c; devicertl cc -foffload-lto=thin tiny.o",
-        "devicertl fc -flto=thin -fuse-ld=lld -w tiny.f90",
+        "devicertl fc -flto=thin -fuse-ld=lld tiny.f90 2>warnings",
         "devicertl cc --arch virtual64 -foffload-lto=thin -flto=thin -fuse-ld=lld tiny.c",
     ]);
 }

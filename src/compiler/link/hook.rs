@@ -55,6 +55,16 @@ pub fn virtual_gpu(started_as: &Path) -> Option<VirtualGpu> {
     VirtualGpu::ALL.into_iter().find(|gpu| name == gpu.name())
 }
 
+/// The folder that `devicertl install` may have filled, if `started_as` is the link that it made.
+pub fn libraries(started_as: &Path) -> Option<PathBuf> {
+    let link = match started_as.ends_with(LINKER_WRAPPER) {
+        true => started_as.into(),
+        // The Debian package has a link to that link, under a longer name, beside the compilers.
+        false => started_as.with_file_name(fs::read_link(started_as).ok()?),
+    };
+    link.ancestors().nth(2).map(Into::into)
+}
+
 /// The program that started the link.
 pub struct Caller {
     pub llvm: Llvm,

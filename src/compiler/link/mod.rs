@@ -4,6 +4,7 @@
 //! this command. Flags alone therefore get the checks here, and build for the virtual GPU, under
 //! any build system. The step also sees the linker's own arguments, so it need not parse clang's.
 
+mod defaults;
 mod device_code;
 mod hook;
 mod inputs;
@@ -21,6 +22,7 @@ use anyhow::{Result, ensure};
 use super::job::{Job, LINKER_WRAPPER};
 use super::words;
 use crate::build::scratch_folder;
+pub use defaults::libomp_flags;
 use hook::Caller;
 pub use hook::{folder, install};
 pub use undefined::NO_AMD_MATHS;
@@ -48,6 +50,9 @@ pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {
     let objects = inputs::Inputs::of(&link, gpu);
     objects.check(is_flang)?;
 
+    if let Some(libraries) = hook::libraries(started_as) {
+        defaults::complete(&llvm, &mut link, &libraries)?;
+    }
     let scratch = scratch_folder()?;
     let outcome = match gpu {
         Some(gpu) => {

@@ -101,7 +101,7 @@ pub fn explain(llvm: &Llvm, uses: &[String]) -> Error {
 fn reason(symbol: &str) -> &'static str {
     match symbol {
         _ if symbol.starts_with("__ocml_") => NO_AMD_MATHS,
-        _ => NOT_FOR_THE_DEVICE,
+        _ => devicertl_abi::unavailable::reason(symbol).unwrap_or(NOT_FOR_THE_DEVICE),
     }
 }
 
