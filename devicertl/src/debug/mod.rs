@@ -56,15 +56,32 @@ pub unsafe fn stop_here(format: *const core::ffi::c_char, first: u64, second: u6
     stop_after(|| unsafe { _ = Target::vprintf(format, arguments.as_ptr().cast()) })
 }
 
+const REPORTING: u32 = 1;
+const REPORTED: u32 = 2;
+static mut PROGRESS: u32 = 0;
+
 /// Stops the kernel. Of the threads that do, only the first runs `report`.
 pub fn stop_after(report: impl FnOnce()) -> ! {
-    const REPORTING: u32 = 1;
-    const REPORTED: u32 = 2;
-    static mut PROGRESS: u32 = 0;
-    // SAFETY: only these atomics reach the static.
+    let reports = claim_stop();
+    if reports {
+        report();
+    }
+    finish_stop(reports)
+}
+
+/// Whether this thread is the first to stop the kernel. It must go on to [`finish_stop`].
+#[inline(always)]
+pub fn claim_stop() -> bool {
+    // SAFETY: only atomics reach the static.
+    unsafe { Device::or(&raw mut PROGRESS, REPORTING) == 0 }
+}
+
+/// Stops the kernel, once the thread that was first has printed its report.
+#[inline(always)]
+pub fn finish_stop(has_reported: bool) -> ! {
+    // SAFETY: only atomics reach the static.
     unsafe {
-        if Device::or(&raw mut PROGRESS, REPORTING) == 0 {
-            report();
+        if has_reported {
             // The text is out before any thread traps.
             Device::release();
             Device::or(&raw mut PROGRESS, REPORTED);

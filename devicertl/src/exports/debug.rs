@@ -23,3 +23,9 @@ export! {
         core::hint::assert_unchecked(holds);
     }
 }
+
+// The C, C++ and Fortran libraries print their own message between these two.
+export! { inline:
+    fn __devicertl_claim_stop() -> bool { crate::debug::claim_stop() }
+    fn __devicertl_finish_stop(has_reported: bool) -> ! { crate::debug::finish_stop(has_reported) }
+}
