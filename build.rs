@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use devicertl_bitcode::{Build, Rustc, Target, runtime_files, shared_target_dir};
+use devicertl_bitcode::{Build, Rustc, Target, libs_members, runtime_files, shared_target_dir};
 
 /// Each shared library that the command installs: its package, and its installed name.
 const PLUGINS: [(&str, &str); 2] = [
@@ -21,6 +21,8 @@ const SOURCES: &[&str] = &[
     "Cargo.toml",
     "abi",
     "devicertl",
+    "libs/Cargo.toml",
+    "libs/src",
     "targets",
     "compiler/llvm",
     "compiler/pass",
@@ -69,8 +71,11 @@ fn build() -> Result<()> {
 fn libraries(rustc: &Rustc, target: &Target, work: &Path) -> Result<Files> {
     let manifest = fs::canonicalize("devicertl/Cargo.toml")?;
     let bitcode = rustc.compile(target, &manifest, &["exports"], &[], work)?;
-    let mut files = runtime_files(target, &bitcode, Build::Release)?;
-    let debug = runtime_files(target, &bitcode, Build::Debug)?;
+    let manifest = fs::canonicalize("libs/Cargo.toml")?;
+    let libs = rustc.compile(target, &manifest, &["exports"], &[], work)?;
+    let libs = libs_members(target, &libs, work)?;
+    let mut files = runtime_files(target, &bitcode, Build::Release, &libs)?;
+    let debug = runtime_files(target, &bitcode, Build::Debug, &libs)?;
     files.extend(
         debug
             .into_iter()

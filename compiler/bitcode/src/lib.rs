@@ -2,11 +2,13 @@
 //!
 //! [`Rustc::compile`] gives unoptimised bitcode, [`finish`] adds what rustc cannot say, and
 //! [`runtime_files`] turns the runtime crate's bitcode into the libraries that users link.
+//! [`libs_members`] makes the C, C++ and Fortran libraries that their archives also hold.
 
 mod error;
 mod finish;
 mod heap;
 mod host_call;
+mod libs;
 mod package;
 mod runtime;
 mod rustc;
@@ -15,6 +17,7 @@ mod target;
 pub use error::Error;
 pub use finish::{finish, optimise};
 pub use heap::{DEFAULT_HEAP_BYTES, MAX_HEAP_BYTES, MIN_HEAP_BYTES, heap_module};
+pub use libs::{Members, libs_members};
 pub use package::runtime_files;
 pub use runtime::Build;
 pub use rustc::{Rustc, shared_target_dir};

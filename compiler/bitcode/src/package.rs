@@ -8,14 +8,15 @@ use ar_archive_writer::{
 use devicertl_llvm::{Context, Value};
 
 use crate::runtime::{Copies, finish_runtime};
-use crate::{Build, Error, Target, heap, host_call};
+use crate::{Build, Error, Members, Target, heap, host_call};
 
 /// The runtime's library and archive for `target`, as (relative path, contents), from the
-/// bitcode that rustc wrote for the runtime crate.
+/// bitcode that rustc wrote for the runtime crate. The archive also gets the members of `libs`.
 pub fn runtime_files(
     target: &Target,
     unoptimised: &[u8],
     build: Build,
+    libs: &Members,
 ) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let context = Context::create();
     context.discard_value_names();
@@ -30,6 +31,10 @@ pub fn runtime_files(
         members.push(("host_call.bc", host_call::split_off(&runtime)?.bitcode()));
     }
     members.insert(0, ("devicertl.bc", runtime.bitcode()));
+    members.extend(
+        libs.iter()
+            .map(|(name, bitcode)| (&**name, bitcode.clone())),
+    );
     let archive = archive(&members)?;
     if target.copied_into_each_file {
         runtime = finished(Copies::PerFile)?;

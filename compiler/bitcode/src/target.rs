@@ -24,6 +24,7 @@ pub struct Target {
     /// The runtime's archive.
     pub archive: String,
     pub(crate) copied_into_each_file: bool,
+    pub(crate) passes_structures_in_memory: bool,
     pub(crate) imports: Vec<String>,
     pub(crate) address_spaces: AddressSpaces,
     pub(crate) scopes: Scopes,
