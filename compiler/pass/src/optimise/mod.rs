@@ -6,6 +6,7 @@
 pub mod cyclic_loops;
 pub mod launch_shape;
 pub mod merge_chunks;
+pub mod range_checks;
 pub mod reduction_buffer;
 pub mod team_size;
 pub mod unused_rpc;

@@ -7,6 +7,7 @@ pub mod conditional_lastprivate;
 pub mod flang;
 pub mod forwarding;
 pub mod indirect_calls;
+pub mod library_constants;
 pub mod local_statics;
 pub mod miscompiles;
 pub mod noalias;

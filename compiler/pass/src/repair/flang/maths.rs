@@ -176,12 +176,13 @@ fn vendor_name(callee: &str, is_nvidia: bool) -> Option<String> {
         (&["llvm", name, "f32", ..], true) => (name, true),
         _ => return None,
     };
-    FUNCTIONS
-        .contains(&name)
-        .then(|| match (is_nvidia, single) {
+    // AMD's library lacks these two, and the device's C library has them.
+    (FUNCTIONS.contains(&name) && (is_nvidia || !matches!(name, "jn" | "yn"))).then(|| {
+        match (is_nvidia, single) {
             (true, false) => format!("__nv_{name}"),
             (true, true) => format!("__nv_{name}f"),
             (false, false) => format!("__ocml_{name}_f64"),
             (false, true) => format!("__ocml_{name}_f32"),
-        })
+        }
+    })
 }
