@@ -57,10 +57,10 @@ pub fn output(command: &mut Command) -> Result<Output> {
 /// response file.
 fn start<T>(command: &mut Command, how: fn(&mut Command) -> io::Result<T>) -> Result<T> {
     let mut outcome = how(command);
-    if outcome
-        .as_ref()
-        .is_err_and(|error| error.kind() == ErrorKind::ArgumentListTooLong)
-    {
+    let is_too_long = |error: &io::Error| error.kind() == ErrorKind::ArgumentListTooLong;
+    // A new command would not have the old one's standard input.
+    let reads_stdin = command.get_args().any(|arg| arg == "-");
+    if outcome.as_ref().is_err_and(is_too_long) && !reads_stdin {
         let mut file = NamedTempFile::new()?;
         file.write_all(&words::line(command.get_args()))?;
         outcome = how(without_arguments(command).arg(joined("@", file.path())));

@@ -9,7 +9,7 @@ use std::process::{Command, ExitStatus, Output};
 use anyhow::{Context, Result, bail};
 use devicertl_flang::PRINT_OPTIONS;
 
-use crate::compiler::job::{Failed, Job};
+use crate::compiler::job::{self, Failed, Job};
 
 /// The actions for which flang makes LLVM IR.
 const CODE_GENERATION: [&str; 4] = ["-emit-llvm-bc", "-emit-llvm", "-emit-obj", "-S"];
@@ -105,13 +105,9 @@ impl<'a> FrontEnd<'a> {
 
     /// Runs the job with another action, and gives what that prints.
     fn run(&self, action: &str, more: &[&str]) -> Result<Output> {
-        let mut args = self.job.args.clone();
-        (args[self.action], args[self.output]) = (action.into(), "-".into());
-        let output = Command::new(&self.job.program)
-            .args(args)
-            .args(more)
-            .output();
-        output.with_context(|| format!("cannot start {}", self.job.program.display()))
+        let mut job = self.job.clone();
+        (job.args[self.action], job.args[self.output]) = (action.into(), "-".into());
+        job::output(job.command().args(more))
     }
 
     fn fir(&self, more: &[&str]) -> Result<Output> {
