@@ -145,7 +145,10 @@ fn the_list_covers_upstream_and_says_what_it_lacks() -> Result<()> {
     let lacking = lacking.map(|it| (it.name, "missing".into())).collect();
     for (vendor, file) in LIBRARIES {
         let library = Library::read(&runtime.path(file))?;
-        assert_eq!(library.faults(vendor)?, lacking, "{file}");
+        let mut faults = library.faults(vendor)?;
+        // Upstream's returns nothing, against the C standard.
+        assert!(faults.remove("memset").is_some(), "{file}");
+        assert_eq!(faults, lacking, "{file}");
         let mut unlisted: Vec<_> = library.exports().into_keys().collect();
         let internals = ["_Z", "llvm.", "BumpAllocator", "IsSPMDMode"];
         unlisted.retain(|name| !internals.iter().any(|start| name.starts_with(start)));

@@ -31,8 +31,9 @@ defaults! {
     fn vprintf(format: *const c_char, arguments: *const c_void) -> i32 { Target::vprintf(format, arguments) }
 
     /// Volatile accesses keep LLVM from turning these two into calls to themselves.
-    fn memset(bytes: *mut u8, value: i32, count: usize) {
+    fn memset(bytes: *mut u8, value: i32, count: usize) -> *mut u8 {
         (0..count).for_each(|index| bytes.add(index).write_volatile(value as u8));
+        bytes
     }
 
     fn memcmp(left: *const u8, right: *const u8, count: usize) -> i32 {
