@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use devicertl::arch::{Gpu, MAX_THREADS, MIN_WARP_WIDTH, Target};
-use devicertl::sync::warp::map_pieces;
+use devicertl::sync::warp::{frozen, map_pieces};
 
 /// One for each warp of the largest team.
 const SLOTS: usize = (MAX_THREADS / MIN_WARP_WIDTH) as usize;
@@ -13,6 +13,9 @@ type Piece = MaybeUninit<u64>;
 
 /// Puts `value` in the slot `to`, if there is one, and gives what another thread put in the slot
 /// `from`. The whole team calls it, with at most one writer for each slot.
+///
+/// Every byte of the result is initialised, even if no thread wrote the slot or one passed another
+/// type.
 pub fn through_slots<T: Copy>(value: T, to: Option<usize>, from: usize) -> MaybeUninit<T> {
     #[unsafe(link_section = ".devicertl.shared")]
     static mut PIECES: [Piece; SLOTS] = [Piece::uninit(); SLOTS];
@@ -28,6 +31,6 @@ pub fn through_slots<T: Copy>(value: T, to: Option<usize>, from: usize) -> Maybe
         let piece = unsafe { slots.add(from % SLOTS).read() };
         // Orders the reads before the next writes.
         Target::barrier();
-        piece
+        frozen(piece)
     })
 }

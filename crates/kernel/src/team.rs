@@ -63,7 +63,7 @@ pub fn broadcast<T: Plain>(value: T) -> T {
     if size() == 1 {
         return value;
     }
-    // SAFETY: any bits make a plain value.
+    // SAFETY: the bytes are initialised whatever the other threads did, and any make a plain value.
     unsafe { through_slots(value, (thread() == 0).then_some(0), 0).assume_init() }
 }
 

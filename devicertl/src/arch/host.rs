@@ -102,6 +102,11 @@ impl Gpu for Host {
     }
 }
 
+/// Only values from other threads are frozen, and a grid of one thread has none.
+pub fn freeze(_: Word) -> u32 {
+    unreachable!("the host's only thread took a value from another")
+}
+
 /// Stable Rust has no generic atomics. One lock makes each of ours atomic and ordered, so that
 /// tests can run the heap and the locks from several host threads.
 static ATOMICS: SpinMutex<()> = SpinMutex::new(());

@@ -23,6 +23,19 @@ cfg_if::cfg_if! {
     }
 }
 
+/// The bits of `word`, or some fixed number if it is uninitialised: LLVM's `freeze`.
+#[inline(always)]
+pub(crate) fn freeze(word: Word) -> u32 {
+    #[cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
+    #[allow(improper_ctypes, reason = "`Word` is passed as the integer in it")]
+    unsafe extern "C" {
+        safe fn __devicertl_freeze(word: Word) -> u32;
+    }
+    #[cfg(not(any(target_arch = "nvptx64", target_arch = "amdgpu")))]
+    use host::freeze as __devicertl_freeze;
+    __devicertl_freeze(word)
+}
+
 /// Keeps openmp-opt from making a generic kernel SPMD if its serial part may reach this call.
 ///
 /// In such a kernel every thread runs the serial part, and only one thread's stores take effect.

@@ -9,6 +9,7 @@
 use core::mem::MaybeUninit;
 
 use super::storage::{TeamCell, team_cell};
+use crate::arch::freeze;
 
 /// A value that uninitialised memory is unlikely to hold.
 const MARK: u32 = 0xe86b_74a7;
@@ -57,15 +58,8 @@ pub unsafe fn mark_ended() {
 /// Whether this copy's file has a kernel. It costs nothing once optimised.
 #[inline(always)]
 pub fn file_has_kernel() -> bool {
-    #[allow(improper_ctypes, reason = "it is passed as the integer in it")]
-    unsafe extern "C" {
-        safe fn __devicertl_freeze(value: MaybeUninit<u32>) -> u32;
-    }
-    // The `cfg!` comes first because an unoptimised host build drops the call only then.
     // SAFETY: any bits are a `MaybeUninit`, and the one write precedes the first barrier.
-    !cfg!(feature = "exports")
-        || !is_copied_into_each_file()
-        || __devicertl_freeze(unsafe { kernel_mark().get() }) == MARK
+    !is_copied_into_each_file() || freeze(unsafe { kernel_mark().get() }) == MARK
 }
 
 /// Whether the running kernel has initialised this copy. `ompx_bare` kernels and the constructors

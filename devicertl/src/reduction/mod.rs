@@ -14,7 +14,7 @@ use step::Step;
 use tree::Operand;
 
 use crate::mapping::Rank;
-use crate::sync::warp::map_pieces;
+use crate::sync::warp::{frozen, map_pieces};
 
 struct Value<T, F> {
     value: T,
@@ -29,8 +29,8 @@ impl<T: Copy, F: FnMut(T, T) -> T> Operand for Value<T, F> {
             _ => map_pieces(self.value, |piece: MaybeUninit<u64>| step.carry(piece)),
         };
         if wanted {
-            // SAFETY: the tree combines only what another thread has passed.
-            self.value = (self.combine)(self.value, unsafe { other.assume_init() });
+            // SAFETY: it is what another thread passed to this call, or else any bits are a `T`.
+            self.value = (self.combine)(self.value, unsafe { frozen(other).assume_init() });
         }
     }
 }

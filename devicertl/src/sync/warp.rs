@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 use core::ptr::copy_nonoverlapping;
 
-use crate::arch::{Gpu, LaneMask, Target, Word};
+use crate::arch::{Gpu, LaneMask, Target, Word, freeze};
 
 /// Rebuilds `value` from what `carry` makes of each of its pieces, which are the size of `P`.
 ///
@@ -27,6 +27,16 @@ pub fn map_pieces<T: Copy, P>(
         start += size_of::<P>();
     }
     value
+}
+
+/// `value`, with some fixed number in each byte that is uninitialised.
+///
+/// A thread that reads what another should have written cannot know that it did, or that it wrote
+/// the same type. After this the bytes are at worst wrong, and never undefined.
+#[inline(always)]
+pub fn frozen<T: Copy>(value: MaybeUninit<T>) -> MaybeUninit<T> {
+    // SAFETY: any bits are a `MaybeUninit`.
+    unsafe { map_pieces(value, |word| Word::new(freeze(word))).assume_init() }
 }
 
 /// The `value` of lane `from`.
