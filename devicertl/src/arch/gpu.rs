@@ -84,6 +84,12 @@ pub trait Gpu {
     /// A barrier for the team's first `threads`. If the hardware has none, it only returns false.
     fn counted_barrier(threads: u32) -> bool;
 
+    /// Called before a team's release fence or barrier, if another thread of the team will then
+    /// pass this thread's writes on to other teams with a release fence of its own.
+    ///
+    /// That needs nothing where a fence also covers the writes that its thread has been shown.
+    fn prepare_relay() {}
+
     /// Whether `address` is on this thread's stack, which no other thread and no atomic can reach.
     fn is_private(address: *const c_void) -> bool;
     /// Lets other threads run for about that long.

@@ -59,7 +59,7 @@ export! {
 
     #[inline(never)]
     fn __kmpc_kernel_end_parallel() {
-        crate::tasking::end_implicit_task();
+        kernel::end_workers_part();
     }
 
     #[inline(never)]

@@ -54,6 +54,8 @@ pub unsafe fn end() {
     // All threads run the same code outside regions, so they agree on whether slabs were used.
     if Feature::Slabs.is_used() {
         if team::is_spmd() {
+            // Thread 0 hands the slabs on to other teams.
+            Target::prepare_relay();
             // The other threads have finished with their slabs before these are freed.
             Target::aligned_barrier();
         }
@@ -61,5 +63,17 @@ pub unsafe fn end() {
             // SAFETY: the other threads have passed the barrier above, or have been dismissed.
             unsafe { slab::release_all() }
         }
+    }
+}
+
+/// # Safety
+/// A generic kernel's worker calls it when it has run its part of a region.
+#[inline(always)]
+pub unsafe fn end_workers_part() {
+    // SAFETY: the worker's implicit task has ended.
+    unsafe { tasking::end_implicit_task() };
+    if Feature::Slabs.is_used() {
+        // The main thread hands this worker's slab on to other teams when the kernel ends.
+        Target::prepare_relay();
     }
 }

@@ -92,6 +92,8 @@ impl Queue {
             let word = queue.key_and_members.load();
             members(word) > 0 && word - members(word) == *key
         });
+        // A later member may be the one to give the lock back.
+        Target::prepare_relay();
         // Publishes the critical section to the next member. It also orders the read of the turn
         // after that of the key: otherwise the turn could be that of the queue's previous lock.
         Team::acquire_and_release();

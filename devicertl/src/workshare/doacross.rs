@@ -107,6 +107,8 @@ pub unsafe fn finish() {
     if !is_shared() {
         return;
     }
+    // Thread 0 hands the table, which every thread has written, on to other teams.
+    Target::prepare_relay();
     // No thread waits any more.
     team::barrier();
     if team::rank().index == 0 {

@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 use core::intrinsics::{AtomicOrdering, atomic_fence};
 
-use super::{Axis, Gpu, LaneMask, Scope, Team, Word, rpc};
+use super::{Axis, Device, Gpu, LaneMask, Scope, Team, Word, rpc};
 
 #[allow(improper_ctypes, reason = "`Word` is passed as the integer in it")]
 unsafe extern "C" {
@@ -136,6 +136,13 @@ impl Gpu for Amdgpu {
 
     fn counted_barrier(_threads: u32) -> bool {
         false
+    }
+
+    fn prepare_relay() {
+        // On gfx9 a team's release does not wait for stores to device memory, and a device's
+        // release waits only for those of its own wavefront. Ours could still be on their way to
+        // L2.
+        Device::release();
     }
 
     fn is_private(address: *const c_void) -> bool {

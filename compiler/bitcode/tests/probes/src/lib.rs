@@ -52,6 +52,7 @@ mod probes {
         barrier(place: *mut u32) -> u32 = between(place, Target::barrier);
         counted_barrier(threads: u32) -> bool = Target::counted_barrier(threads);
 
+        prepare_relay(place: *mut u32) -> u32 = between(place, Target::prepare_relay);
         is_private(address: *const c_void) -> bool = Target::is_private(address);
         pause() = Target::pause(500);
         clock() -> u64 = Target::clock();
