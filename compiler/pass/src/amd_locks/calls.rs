@@ -44,14 +44,14 @@ fn is_collective(function: Value) -> bool {
 }
 
 /// The runtime serves every GPU, so its functions name none.
-fn is_the_users(function: Value) -> bool {
+pub fn is_the_users(function: Value) -> bool {
     function.is_function()
         && !function.is_declaration()
         && function.text_attribute("target-cpu").is_some()
 }
 
 /// Whether the user's code may call `function` through a pointer. The runtime's callbacks are not.
-fn has_its_address_taken(function: Value) -> bool {
+pub fn has_its_address_taken(function: Value) -> bool {
     function.users().into_iter().any(|user| {
         let callee = user.callee();
         !callee.is_some_and(|callee| callee == function || callee.name().starts_with("__kmpc_"))

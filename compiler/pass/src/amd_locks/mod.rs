@@ -10,6 +10,7 @@ mod calls;
 mod counter;
 mod held;
 mod instructions;
+mod pointers;
 mod region;
 mod rewrite;
 mod stops;
@@ -28,6 +29,7 @@ pub fn serialise_lanes(module: &Module) -> bool {
     if !is_amd(module) {
         return false;
     }
+    pointers::wrap_lock_routines(module);
     let calls = Calls::study(module);
     let sees_every_acquire = calls::sees_every_lock_call(module);
     let plans: Vec<_> = calls
