@@ -109,7 +109,7 @@ impl KernelEnvironment {
 /// What the host allocates for each launch of a kernel with a reduction over teams.
 #[repr(C)]
 pub struct LaunchEnvironment {
-    /// Two words that start as zero.
+    /// Two words that start as zero. Our runtime leaves them so when the kernel ends.
     pub counters: [u32; 2],
     /// Room for [`Configuration::reduction_records`] records.
     pub reduction_buffer: *mut c_void,

@@ -73,7 +73,8 @@ pub struct Grid {
     pub add_from_record: RecordFn,
 }
 
-/// What the host allocated for this launch.
+/// What the host allocated for this launch. The last team sets both counters back to zero, so the
+/// host can give the same memory to the next launch without writing to it.
 struct Launch {
     finished: &'static Atomic<u32, Device>,
     lease: &'static Atomic<u32, Device>,
@@ -212,9 +213,13 @@ impl Grid {
         }
         // SAFETY: every thread of the last team is here.
         unsafe { self.variables.reduce_in_block(count.min(threads.count)) };
-        if threads.index == 0 && uses_pool {
-            // SAFETY: every team has arrived, and this one has read the records.
-            unsafe { ScratchLease::for_launch(Launch::get().lease).give_back() }
+        if threads.index == 0 {
+            let launch = Launch::get();
+            if uses_pool {
+                // SAFETY: every team has arrived, and this one has read the records.
+                unsafe { ScratchLease::for_launch(launch.lease).give_back(launch.lease) }
+            }
+            launch.finished.store(0);
         }
         threads.index == 0
     }
@@ -253,6 +258,7 @@ impl Grid {
             let is_last = self.hand_in(&launch, launch.buffer, count);
             if is_last {
                 self.fold(launch.buffer, 0, 1, count);
+                launch.finished.store(0);
             }
             return is_last;
         }
@@ -281,7 +287,7 @@ impl Grid {
                 (group, stride * FAN_IN, counters_below + group.count);
         }
         // SAFETY: this team is the root of the tree, so every other has finished with the block.
-        unsafe { lease.give_back() };
+        unsafe { lease.give_back(launch.lease) };
         true
     }
 }

@@ -87,9 +87,12 @@ impl ScratchLease {
         &POOL[self.0 % BLOCKS as usize].counters[index as usize % COUNTERS]
     }
 
+    /// Returns the block, and clears the launch's `handle`.
+    ///
     /// # Safety
     /// One thread of the launch calls it, when no team will access the block again.
-    pub unsafe fn give_back(self) {
+    pub unsafe fn give_back(self, handle: &Atomic<u32, Device>) {
+        handle.store(0);
         // Puts this launch's accesses before the next user's.
         Device::release();
         LEASED[self.0 % BLOCKS as usize].store(0);
