@@ -58,7 +58,9 @@ unsafe fn prepare(limit: u32) {
 /// runs `body` on the shared arguments.
 #[inline(always)]
 pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) {
-    let is_nested = (team::may_nest() || Feature::Tasks.is_used()) && team::level() > 0;
+    // openmp-opt says that regions do not nest even if they do through a task or a loop's callback.
+    let is_unseen = || Feature::Tasks.is_used() || Feature::LoopCallbacks.is_used();
+    let is_nested = (team::may_nest() || is_unseen()) && team::level() > 0;
     let is_spmd = team::is_spmd();
     let (mut region, mut takes_part) = (Region::CURRENT, true);
     let mut outside = None;

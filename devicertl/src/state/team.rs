@@ -66,7 +66,7 @@ pub fn was_generic() -> bool {
     unsafe { kernel_was_generic().cell().get() != 0 }
 }
 
-/// False if openmp-opt saw that no region leads to another, other than through a task.
+/// False if openmp-opt saw that no region leads to another, other than through a callback.
 pub fn may_nest() -> bool {
     // SAFETY: only `start` writes it.
     unsafe { kernel_may_nest().cell().get() != 0 }

@@ -16,6 +16,7 @@ team_cell!(uses_task_states: Atomic<u32, Team>);
 team_cell!(uses_tasks: Atomic<u32, Team>);
 team_cell!(uses_detached_tasks: Atomic<u32, Team>);
 team_cell!(uses_icvs: Atomic<u32, Team>);
+team_cell!(uses_loop_callbacks: Atomic<u32, Team>);
 
 #[derive(Clone, Copy)]
 pub enum Feature {
@@ -30,6 +31,8 @@ pub enum Feature {
     DetachedTasks,
     /// ICVs that differ from their initial values, which are kept in the tasks' states.
     Icvs,
+    /// flang's loops, whose bodies the runtime calls. openmp-opt does not look into those.
+    LoopCallbacks,
 }
 
 /// # Safety
@@ -42,6 +45,7 @@ pub unsafe fn reset() {
         uses_tasks().set(Atomic::new(0));
         uses_detached_tasks().set(Atomic::new(0));
         uses_icvs().set(Atomic::new(0));
+        uses_loop_callbacks().set(Atomic::new(0));
     }
 }
 
@@ -54,6 +58,7 @@ impl Feature {
             Self::Tasks => uses_tasks(),
             Self::DetachedTasks => uses_detached_tasks(),
             Self::Icvs => uses_icvs(),
+            Self::LoopCallbacks => uses_loop_callbacks(),
         };
         // SAFETY: only `reset` sets it.
         unsafe { cell.shared() }
@@ -66,7 +71,9 @@ impl Feature {
         if let Self::Tasks | Self::Icvs = self {
             Self::TaskStates.flag().store(1);
         }
-        Self::Slabs.flag().store(1);
+        if !matches!(self, Self::LoopCallbacks) {
+            Self::Slabs.flag().store(1);
+        }
     }
 
     /// It is sure to be true if this thread began the feature, or another did before a barrier.

@@ -5,6 +5,7 @@ use super::range::{Count, Range, count};
 use super::schedule::{Kind, Schedule};
 use crate::mapping::Rank;
 use crate::state::team;
+use crate::state::usage::Feature;
 
 /// Where clang's loop keeps its bounds: the whole loop's before the call, and this rank's after.
 pub struct Bounds<'a, U> {
@@ -75,6 +76,7 @@ fn each_chunk<U: Count>(iterations: U, rank: Rank, size: U, mut chunk: impl FnMu
 /// flang's loop over one level: chunks of `size`, or single iterations if that is 0.
 #[inline(always)]
 pub fn for_each<U: Count>(iterations: U, rank: Rank, size: U, mut body: impl FnMut(U)) {
+    Feature::LoopCallbacks.begin();
     if size <= U::one() {
         return partition::cyclic(iterations, count(rank.index), count(rank.count)).for_each(body);
     }
@@ -91,6 +93,7 @@ pub fn for_each_in_grid<U: Count>(
     (thread, thread_size): (Rank, U),
     mut body: impl FnMut(U),
 ) {
+    Feature::LoopCallbacks.begin();
     let threads: U = count(thread.count);
     let times_threads = |size: U| size.checked_mul(&threads).unwrap_or(U::max_value());
     if team_size.is_zero() && thread_size <= U::one() {
