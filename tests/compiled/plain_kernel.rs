@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use devicertl_abi::allocators::{HOST_ALLOCATORS, HostAllocator};
 use devicertl_toolchain::{Cuda, Llvm};
 use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 
@@ -11,8 +12,8 @@ use crate::image::Image;
 use crate::runtime::{Runtime, Target};
 use crate::tools::output_of;
 
-/// Room for the environments and source locations, but for no heap or pool.
-const SMALL: u64 = 4096;
+/// Room for the environments, source locations and the host's allocators, but for no heap or pool.
+const SMALL: u64 = 4096 + (HOST_ALLOCATORS * size_of::<HostAllocator>()) as u64;
 
 #[derive(Debug)]
 struct Cost {

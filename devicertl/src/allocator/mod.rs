@@ -6,10 +6,11 @@ mod traits;
 
 use core::ptr::null_mut;
 
+pub use devicertl_abi::allocators::Trait;
 use handle::{DEFAULT_ALLOCATOR, LAST_PREDEFINED};
 pub use handle::{Handle, NULL_ALLOCATOR};
 use traits::{Custom, Fallback};
-pub use traits::{Trait, create, destroy};
+pub use traits::{create, destroy};
 
 use crate::debug::stop;
 use crate::heap::{self, Heap};
@@ -19,6 +20,7 @@ use crate::state::task_state;
 /// alignment, has one. It lies just before that memory, which therefore never starts its block.
 #[repr(C)]
 struct Header {
+    /// It is never a handle of the host's, which another image could not look up.
     allocator: Handle,
     /// The bytes that were charged to the allocator's pool.
     bytes: usize,
@@ -60,7 +62,8 @@ unsafe fn allocate_with_header(
         let Some(custom) = (unsafe { Custom::named(allocator) }) else {
             return place(alignment, Header { allocator, bytes });
         };
-        alignment = alignment.max(custom.alignment);
+        alignment = alignment.max(custom.alignment());
+        allocator = custom.handle();
         if custom.charge(bytes) {
             let memory = place(alignment, Header { allocator, bytes });
             if !memory.is_null() {
@@ -68,7 +71,7 @@ unsafe fn allocate_with_header(
             }
             custom.refund(bytes);
         }
-        allocator = match custom.fallback {
+        allocator = match custom.fallback() {
             Fallback::Null => return null_mut(),
             Fallback::To(other) => other,
             Fallback::Abort => stop!(
@@ -95,13 +98,13 @@ fn place(alignment: usize, header: Header) -> *mut u8 {
     memory
 }
 
-/// The block that `memory` lies in, and where it came from.
+/// The block of `heap` that `memory` lies in, and where it came from.
 ///
 /// # Safety
 /// `memory` is live, and came from [`allocate`].
-unsafe fn origin(memory: *mut u8) -> (*mut u8, Header) {
+unsafe fn origin(heap: Heap, memory: *mut u8) -> (*mut u8, Header) {
     // SAFETY: `place` marked any memory that lies past its block's first page.
-    let block = unsafe { Heap::program().block_at(memory) };
+    let block = unsafe { heap.block_at(memory) };
     let header = match block.cast() == memory {
         true => Header {
             allocator: DEFAULT_ALLOCATOR,
@@ -121,16 +124,12 @@ pub unsafe fn free(memory: *mut u8) {
     if memory.is_null() {
         return;
     }
-    crate::debug::check!(
-        Heap::program().contains(memory),
-        "%p was freed, but no OpenMP allocator gave it",
-        memory
-    );
     // SAFETY: the caller vouches for it.
     unsafe {
-        let (block, header) = origin(memory);
-        Custom::named(header.allocator).inspect(|custom| custom.refund(header.bytes));
-        Heap::program().free(block);
+        let heap = Heap::of(memory);
+        let (block, header) = origin(heap, memory);
+        Custom::on_device(header.allocator).inspect(|custom| custom.refund(header.bytes));
+        heap.free(block);
     }
 }
 
@@ -161,7 +160,7 @@ pub unsafe fn reallocate(old: *mut u8, bytes: usize, allocator: Handle) -> *mut 
         if old.is_null() {
             return allocate(1, bytes, allocator);
         }
-        let (_, header) = origin(old);
+        let (_, header) = origin(Heap::of(old), old);
         let new = match allocator {
             NULL_ALLOCATOR => header.allocator,
             _ => allocator,

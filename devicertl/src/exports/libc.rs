@@ -5,7 +5,7 @@ use core::ffi::{c_char, c_void};
 
 use crate::arch::{Gpu, Target};
 use crate::debug::{source, stop};
-use crate::heap;
+use crate::heap::{self, Heap};
 
 macro_rules! defaults {
     ($($(#[$attribute:meta])* fn $name:ident($($argument:tt: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
@@ -24,7 +24,7 @@ defaults! {
 
     fn free(block: *mut u8) {
         if !block.is_null() {
-            heap::free(block);
+            Heap::of(block).free(block);
         }
     }
 

@@ -15,6 +15,15 @@ pub const HINT_BITS: u32 = 9;
 const HINTS: usize = CLASSES << HINT_BITS;
 /// The pages that one word of the bitmap covers.
 pub const GROUP: u32 = 64;
+/// Groups are aligned to their size, so rounding a block's address down finds its group.
+const GROUP_BYTES: usize = GROUP as usize * PAGE_BYTES;
+/// The page of a group that holds its signpost: a word that leads from a block to its heap. Each
+/// image has a heap of its own, and any of them may free the block.
+pub const SIGNPOST_PAGE: u32 = 0;
+/// A signpost holds the group's number and the heap's groups, in this many bits each, under a tag.
+const SIGNPOST_BITS: u32 = 21;
+const SIGNPOST_TAG: u64 = 0x2d_e71c;
+const ROVERS: usize = 1 << HINT_BITS;
 
 pub(super) type Word = Atomic<u64, Device>;
 
@@ -57,7 +66,8 @@ impl Page {
 }
 
 /// The heap's memory holds, in order: the pages, a descriptor for each, a bitmap of the pages in
-/// use, the slots' hints, and a lock for large runs.
+/// use, the slots' hints, the rovers of the searches for pages, and a lock and a rover for large
+/// runs.
 #[derive(Clone, Copy)]
 pub struct Heap {
     base: *mut u8,
@@ -80,13 +90,49 @@ impl Heap {
     /// # Safety
     /// The memory is this heap's alone, 1 MiB or more, and was zero before its first use.
     pub(super) unsafe fn over(memory: *mut u8, bytes: usize) -> Self {
-        const GROUP_BYTES: usize = GROUP as usize * (PAGE_BYTES + 8) + 8;
-        let usable = bytes - PAGE_BYTES - (HINTS + 1) * 8;
-        let base = memory.wrapping_add(memory.addr().wrapping_neg() % PAGE_BYTES);
+        const WORDS_OF_GROUP: usize = GROUP as usize + 1;
+        let usable = bytes - GROUP_BYTES - (HINTS + ROVERS + 2) * 8;
         Self {
-            base,
-            groups: (usable / GROUP_BYTES) as u32,
+            base: memory.wrapping_add(memory.addr().wrapping_neg() % GROUP_BYTES),
+            groups: (usable / (GROUP_BYTES + WORDS_OF_GROUP * 8)) as u32,
         }
+    }
+
+    /// The heap, of this image or of another, that `address` came from. It is `None` if there is no
+    /// signpost, which only a misuse can cause.
+    ///
+    /// # Safety
+    /// `address` is the start of a live block, or a marked place in one.
+    pub unsafe fn behind_signpost(address: *mut u8) -> Option<Self> {
+        let signpost = Self::signpost_before(address);
+        // SAFETY: it was written when the block was allocated or marked, and stays while that
+        // lives.
+        let word = unsafe { Word::at(signpost) }.load();
+        let field = |index: u32| (word >> (index * SIGNPOST_BITS)) % (1 << SIGNPOST_BITS);
+        (word >> (2 * SIGNPOST_BITS) == SIGNPOST_TAG).then(|| Self {
+            base: signpost
+                .wrapping_byte_sub(field(0) as usize * GROUP_BYTES)
+                .cast(),
+            groups: field(1) as u32,
+        })
+    }
+
+    fn signpost_before(address: *mut u8) -> *mut u64 {
+        address
+            .map_addr(|address| (address - 1) & !(GROUP_BYTES - 1))
+            .cast()
+    }
+
+    /// # Safety
+    /// As for [`behind_signpost`](Self::behind_signpost), in a block that the caller has just
+    /// taken.
+    pub(super) unsafe fn write_signpost(self, address: *mut u8) {
+        let signpost = Self::signpost_before(address);
+        let group = self.page_of(signpost.cast()) / GROUP;
+        let word = (SIGNPOST_TAG << SIGNPOST_BITS | u64::from(self.groups)) << SIGNPOST_BITS;
+        // SAFETY: the page is reserved, or else is padding in the caller's block. Every writer
+        // stores the same value, and whatever passes the block to another thread orders it.
+        unsafe { Word::at(signpost) }.store(word | u64::from(group));
     }
 
     pub(super) fn page_count(self) -> u32 {
@@ -119,8 +165,16 @@ impl Heap {
         self.word(self.page_count() + self.groups + index)
     }
 
+    pub(super) fn rover(self, index: u32) -> &'static Word {
+        self.hint(HINTS as u32 + index)
+    }
+
     pub(super) fn large_run_lock(self) -> &'static Word {
-        self.hint(HINTS as u32)
+        self.rover(ROVERS as u32)
+    }
+
+    pub(super) fn large_run_rover(self) -> &'static Word {
+        self.rover(ROVERS as u32 + 1)
     }
 
     pub fn contains<T>(self, address: *mut T) -> bool {

@@ -1,4 +1,4 @@
-//! The device heap: one per program, and empty when all its bytes are zero.
+//! The device heap. Each image has one, which is empty when all its bytes are zero.
 //!
 //! It is cut into pages. Blocks of up to half a page are [`slots`] in a page that a warp shares;
 //! larger ones are runs of whole [`pages`].
@@ -14,11 +14,35 @@ use core::ptr::NonNull;
 pub use layout::{Heap, PAGE_BYTES};
 use layout::{LARGEST_SLOT, Page, SMALLEST_SLOT};
 
-use crate::arch::{Device, Scope, stay_generic};
-use crate::debug::{check, stop};
+use crate::arch::{Device, Gpu, Scope, Target, stay_generic};
+use crate::debug::{check, checks, stop};
 use crate::mapping::{self, Rank};
 
 impl Heap {
+    /// The heap that `address` came from: this image's, or that of a shared library or its program.
+    ///
+    /// # Safety
+    /// `address` is the start of a live block, or a marked place in one.
+    #[inline(always)]
+    pub unsafe fn of(address: *mut u8) -> Self {
+        let own = Self::program();
+        if own.contains(address) {
+            return own;
+        }
+        core::hint::cold_path();
+        let is_readable = !(checks() && Target::is_private(address.cast()));
+        // SAFETY: the contract is the same.
+        let other = is_readable
+            .then(|| unsafe { Self::behind_signpost(address) })
+            .flatten();
+        check!(
+            other.is_some(),
+            "%p was freed, but is not from a device heap",
+            address
+        );
+        other.unwrap_or(own)
+    }
+
     pub fn allocate(self, bytes: usize) -> Option<NonNull<u8>> {
         stay_generic();
         // Warps that run at the same time start their searches in different places.
@@ -31,11 +55,13 @@ impl Heap {
         };
         // Orders the new owner's accesses after those of the last, which `free` published.
         Device::acquire();
+        // SAFETY: the block is new.
+        block.inspect(|&block| unsafe { self.write_signpost(block) });
         block.and_then(NonNull::new)
     }
 
     fn take_run(self, bytes: usize, home: u32) -> Option<*mut u8> {
-        let count = (bytes <= self.bytes()).then(|| bytes.div_ceil(PAGE_BYTES) as u32)?;
+        let count = (bytes <= self.bytes()).then(|| pages::run_length(bytes))?;
         let first = self.take_pages(count, home)?;
         self.descriptor(first).store(Page::Run(count).encode());
         Some(self.page_address(first))
@@ -44,8 +70,11 @@ impl Heap {
     /// Lets [`block_at`](Self::block_at) find `block` from `inside`, however far in that lies.
     ///
     /// # Safety
-    /// `block` is a live block of this heap, and `inside` lies in it.
+    /// `block` is a new block of this heap, and `inside` lies in it. The bytes before `inside` are
+    /// padding, which this may overwrite, but for the last 16.
     pub unsafe fn mark_inside(self, block: *mut u8, inside: *mut u8) {
+        // SAFETY: the caller's block is new.
+        unsafe { self.write_signpost(inside) };
         let page = self.page_of(inside);
         match page - self.page_of(block) {
             0 => {}
@@ -77,11 +106,6 @@ impl Heap {
     /// `block` came from this heap, and is not used again.
     pub unsafe fn free(self, block: *mut u8) {
         stay_generic();
-        check!(
-            self.contains(block),
-            "%p was freed, but is not from the device heap",
-            block
-        );
         let page = self.page_of(block);
         let kind = Page::decode(self.descriptor(page).load());
         if let Page::Run(_) = kind {
@@ -125,9 +149,8 @@ impl Heap {
         });
         // Publishes the owners' accesses, and the descriptors, before anyone can take the blocks.
         Device::release();
-        blocks().for_each(|block| {
-            self.give_back_pages(self.page_of(block), bytes.div_ceil(PAGE_BYTES) as u32)
-        });
+        blocks()
+            .for_each(|block| self.give_back_pages(self.page_of(block), pages::run_length(bytes)));
     }
 }
 
@@ -161,7 +184,7 @@ pub fn exhausted(bytes: usize) -> ! {
 }
 
 /// # Safety
-/// `block` came from the program's heap, and is not used again.
+/// `block` came from this image's heap, and is not used again.
 #[cold]
 #[inline(never)]
 pub unsafe fn free(block: *mut u8) {

@@ -49,10 +49,7 @@ impl Heap {
         // SAFETY: the party's first lane is one of `lanes`.
         let grant = unsafe { warp::shuffle(lanes, grant, alike.nth(rank - place)) };
         let (grant, place) = match grant.slots {
-            0 => (
-                (0..self.page_count()).find_map(|page| self.take_in_page(page, class, 1))?,
-                0,
-            ),
+            0 => (self.take_in_any_page(class, home)?, 0),
             _ => (grant, place),
         };
         let slot = LaneMask(grant.slots.into()).nth(place) as usize;
@@ -60,6 +57,16 @@ impl Heap {
             self.page_address(grant.page)
                 .wrapping_add(slot * (SMALLEST_SLOT << class)),
         )
+    }
+
+    /// The last resort, when no page is free. It goes on from the page where it last succeeded.
+    fn take_in_any_page(self, class: u32, home: u32) -> Option<Grant> {
+        let (hint, pages) = (self.hint_for(class, home), self.page_count());
+        let start = hint.load() as u32;
+        let mut all = (start..start + pages).map(|page| page.min(page.wrapping_sub(pages)));
+        let grant = all.find_map(|page| self.take_in_page(page, class, 1))?;
+        hint.store(grant.page.into());
+        Some(grant)
     }
 
     fn take_for_party(self, class: u32, count: u32, home: u32) -> Option<Grant> {

@@ -33,12 +33,19 @@ fn churn(heap: Heap, requests: &[(usize, bool)], tag: u8) {
             assert!(heap.contains(block) && heap.contains(block.wrapping_add(bytes - 1)));
             assert_eq!(block.addr() % bytes.next_power_of_two().min(PAGE_BYTES), 0);
             assert_eq!(heap.named::<u8>(heap.name(block)), block);
-            let inside = block.wrapping_add(bytes - 1);
+            let inside = block.wrapping_add((bytes - 1) & !31);
             // SAFETY: the block is live, and that large.
             unsafe {
                 heap.mark_inside(block, inside);
                 assert_eq!(heap.block_at(inside).cast(), block);
                 assert!(heap.block_at(inside).len() >= bytes);
+                for address in [block, inside] {
+                    let found = Heap::behind_signpost(address).unwrap();
+                    assert_eq!(
+                        (found.page_address(0), found.groups),
+                        (heap.page_address(0), heap.groups)
+                    );
+                }
                 block.write_bytes(fill, bytes);
             }
             live.push((block, bytes, fill));
@@ -65,7 +72,8 @@ proptest! {
                     scope.spawn(move || churn(heap(), script, tag));
                 }
             });
-            assert!(heap().allocate(heap().bytes()).is_some());
+            assert!(heap().allocate(heap().bytes()).is_none());
+            assert!(heap().allocate(heap().bytes() - PAGE_BYTES).is_some());
             assert!(heap().allocate(1).is_none());
         });
     }
@@ -76,10 +84,31 @@ fn a_full_heap_finds_its_last_free_slot() {
     with_heap(|heap| {
         let heap = heap();
         let blocks: Vec<_> = std::iter::from_fn(|| heap.allocate(256)).collect();
-        assert_eq!(blocks.len(), heap.bytes() / 256);
+        assert_eq!(blocks.len(), heap.bytes() / 256 / 64 * 63);
         // SAFETY: it is live.
         unsafe { heap.free(blocks[777].as_ptr()) };
         assert_eq!(heap.allocate(256), Some(blocks[777]));
         assert_eq!(heap.allocate(usize::MAX), None);
     });
+}
+
+/// A search does not read the groups that earlier ones found full, unless they have been emptied.
+#[test]
+fn a_search_resumes_where_the_last_ended() {
+    for (bytes, count) in [(1500, 600), (100_000, 12)] {
+        with_heap(|heap| {
+            let heap = heap();
+            let take = || heap.allocate(bytes).unwrap().as_ptr();
+            // SAFETY: each block is live, and is freed once.
+            let free = |&block: &*mut u8| unsafe { heap.free(block) };
+            let mut blocks: Vec<_> = std::iter::repeat_with(take).take(count).collect();
+            let start = blocks.clone();
+            let hole = blocks.remove(count / 4);
+            free(&hole);
+            blocks.push(take());
+            assert_ne!(blocks.last(), Some(&hole));
+            blocks.iter().for_each(free);
+            assert!(std::iter::repeat_with(take).take(count).eq(start));
+        });
+    }
 }

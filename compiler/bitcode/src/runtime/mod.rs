@@ -35,6 +35,7 @@ pub(crate) fn finish_runtime(
     variables::place_in_global_memory(module, target);
     variables::place_variables(module, target, copies);
     variables::define_compiler_settings(module, target);
+    variables::define_host_allocators(module, target, copies);
     let environment = variables::define_device_environment(module, target);
     let version = variables::publish(module, "__devicertl_version");
     variables::publish(module, devicertl_abi::symbols::RPC_CLIENT);
@@ -55,6 +56,7 @@ fn check_imports(module: &Module, target: &Target) -> Result<(), Error> {
         name.starts_with("llvm.")
             || name.starts_with(variables::ONCE)
             || name == "__devicertl_dynamic_shared"
+            || name == devicertl_abi::symbols::HOST_ALLOCATORS
             || heap::SYMBOLS.contains(&name.as_str())
             || target.imports.contains(name)
     };

@@ -1,6 +1,6 @@
 //! The library's variables: where they live, and who else sees them.
 
-use devicertl_abi::symbols::{COMPILER_SETTINGS, DEVICE_ENVIRONMENT};
+use devicertl_abi::symbols::{COMPILER_SETTINGS, DEVICE_ENVIRONMENT, HOST_ALLOCATORS};
 use devicertl_llvm::{Linkage, Module, Value, Visibility};
 
 use super::functions::hide;
@@ -79,6 +79,20 @@ pub fn define_device_environment(module: &Module, target: &Target) -> Value {
     environment.set_alignment(8);
     publish(module, DEVICE_ENVIRONMENT);
     environment
+}
+
+/// The table into which the host library copies the traits of the host's allocators. The archive
+/// defines it, and the files' copies refer to that.
+pub fn define_host_allocators(module: &Module, target: &Target, copies: Copies) {
+    let Some(declared) = module.global(HOST_ALLOCATORS) else {
+        return;
+    };
+    let space = target.address_spaces.global;
+    let table = redeclare(module, declared, declared.value_type(), space);
+    if copies == Copies::One {
+        table.set_initializer(table.value_type().zero());
+        publish(module, HOST_ALLOCATORS);
+    }
 }
 
 /// Lets the host find a variable in the image, once however many files define it.
