@@ -5,6 +5,7 @@
 //! | section | on | effect |
 //! |---|---|---|
 //! | `.devicertl.shared` | a static | it lives in team-shared memory, and starts undefined |
+//! | `.devicertl.shared.zero` | a static | the same, but the optimiser believes that it starts as zero |
 //! | `.devicertl.scope.warp`, `.team`, `.device` | a function | its atomics and fences have that scope |
 //! | `.devicertl.aligned_barrier` | a function | all threads reach it together, so openmp-opt may merge it |
 //! | `.devicertl.inline` | a function | it is always inlined into the user's code |
@@ -78,10 +79,14 @@ pub(crate) fn redeclare(module: &Module, old: Value, of: Type, address_space: u3
 fn place_shared_statics(module: &Module, target: &Target) {
     let shared = target.address_spaces.shared;
     for old in module.globals() {
-        if old.section() == ".devicertl.shared" {
-            let linkage = old.linkage();
-            let new = redeclare(module, old, old.value_type(), shared);
-            new.set_initializer(new.value_type().undef());
+        if let Some(start) = old.section().strip_prefix(".devicertl.shared") {
+            let (linkage, of) = (old.linkage(), old.value_type());
+            let new = redeclare(module, old, of, shared);
+            new.set_initializer(if start == ".zero" {
+                of.zero()
+            } else {
+                of.undef()
+            });
             new.set_linkage(linkage, Visibility::LLVMDefaultVisibility);
         } else if old.name() == DYNAMIC_SHARED {
             redeclare(module, old, module.context().int(8).array(0), shared).set_alignment(16);
@@ -95,7 +100,7 @@ fn call_pointer_intrinsic(module: &Module, stand_in: Value, name: &str) {
     });
 }
 
-fn replace_calls(stand_in: Value, replacement: impl Fn(&Builder, Value) -> Value) {
+pub(crate) fn replace_calls(stand_in: Value, replacement: impl Fn(&Builder, Value) -> Value) {
     for call in stand_in.users() {
         call.replace_uses_with(replacement(&Builder::before(call), call));
         call.erase();

@@ -17,6 +17,7 @@ use crate::state::team::{self, Region};
 // These are inlined so that the optimiser can tell each kernel's state from that of the others.
 export! { inline:
     fn __kmpc_target_init(environment: *const KernelEnvironment, launch: *mut LaunchEnvironment) -> i32 {
+        mapping::per_file::enter_kernel();
         let environment = &(*environment).configuration;
         let thread = __kmpc_get_hardware_thread_id_in_block();
         if environment.mode.is_spmd() {

@@ -19,7 +19,6 @@ use crate::{reduction, tasking, workshare};
 pub unsafe fn start(kernel: &Configuration, launch: *mut LaunchEnvironment) {
     // SAFETY: each of these has the same contract.
     unsafe {
-        per_file::mark_running();
         team::start(kernel);
         task_state::reset();
         lock::reset();
@@ -63,6 +62,16 @@ pub unsafe fn end() {
             // SAFETY: the other threads have passed the barrier above, or have been dismissed.
             unsafe { slab::release_all() }
         }
+    }
+    if team::may_leave_file() {
+        per_file::end_leaving_kernel(|| {
+            let is_main = team::is_main_thread();
+            if team::is_spmd() {
+                // The other threads have finished with the runtime's state before the mark goes.
+                Target::aligned_barrier();
+            }
+            is_main
+        });
     }
 }
 

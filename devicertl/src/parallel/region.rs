@@ -58,6 +58,12 @@ unsafe fn prepare(limit: u32) {
 /// runs `body` on the shared arguments.
 #[inline(always)]
 pub unsafe fn run(requested: Option<u32>, body: Body, wrapper: Option<Wrapper>) {
+    if per_file::file_has_kernel() && !per_file::runs_own_kernel() {
+        stop!(
+            "a kernel reached a parallel region in another source file that has kernels too; \
+             compile and link with -foffload-lto, or with `devicertl cc`"
+        );
+    }
     // openmp-opt says that regions do not nest even if they do through a task or a loop's callback.
     let is_unseen = || Feature::Tasks.is_used() || Feature::LoopCallbacks.is_used();
     let is_nested = (team::may_nest() || is_unseen()) && team::level() > 0;

@@ -8,7 +8,7 @@ use devicertl_abi::environment::Configuration;
 
 use crate::arch::{Gpu, MAX_THREADS, Target};
 use crate::debug::check;
-use crate::mapping::per_file::mirrored_cell;
+use crate::mapping::per_file::{self, mirrored_cell};
 use crate::mapping::{self, Rank, warp_width};
 use crate::sync::barrier::{self, Arrivals};
 
@@ -22,11 +22,11 @@ mirrored_cell! {
     /// written before the region starts.
     region_limit: u32
 }
+mirrored_cell!(arrivals: Arrivals);
 mirrored_cell! {
     /// Each thread's position: its nesting level, and the [`LIMITED`] bit.
     positions: [u8; MAX_THREADS as usize]
 }
-mirrored_cell!(arrivals: Arrivals);
 
 /// The bit of a position which says that `region_limit` holds the outermost region's size.
 const LIMITED: u8 = 0x80;
@@ -41,6 +41,7 @@ pub unsafe fn start(kernel: &Configuration) {
     let (mode, may_leave_file) = (kernel.mode, !kernel.mode.is_spmd() || kernel.may_nest != 0);
     // SAFETY: no other thread reads these before that barrier.
     unsafe {
+        per_file::mark_running(may_leave_file);
         kernel_is_spmd().write(may_leave_file, |cell| cell.set(mode.is_spmd().into()));
         kernel_was_generic().write(may_leave_file, |cell| cell.set(mode.was_generic().into()));
         kernel_may_nest().write(may_leave_file, |cell| cell.set(kernel.may_nest.into()));
@@ -51,30 +52,37 @@ pub unsafe fn start(kernel: &Configuration) {
 /// Whether the kernel may call code in another file. A generic kernel's body may call anything, and
 /// openmp-opt says that regions may nest whenever they call a function that it cannot see.
 #[inline(always)]
-fn may_leave_file() -> bool {
+pub fn may_leave_file() -> bool {
     !is_spmd() || may_nest()
 }
 
+/// The kernel's mode, for code that runs only in a kernel of its own file, or in a file with none.
 pub fn is_spmd() -> bool {
     // SAFETY: only `start` writes it.
-    unsafe { kernel_is_spmd().cell().get() != 0 }
+    unsafe { kernel_is_spmd().of_own_kernels().get() != 0 }
+}
+
+/// [`is_spmd`], for code that any file's kernel may call.
+fn caller_is_spmd() -> bool {
+    // SAFETY: only `start` writes it.
+    unsafe { kernel_is_spmd().get(|cell| cell) != 0 }
 }
 
 /// Whether the kernel's body was compiled for one thread, so that all may share its variables.
 pub fn was_generic() -> bool {
     // SAFETY: only `start` writes it.
-    unsafe { kernel_was_generic().cell().get() != 0 }
+    unsafe { kernel_was_generic().of_own_kernels().get() != 0 }
 }
 
 /// False if openmp-opt saw that no region leads to another, other than through a callback.
 pub fn may_nest() -> bool {
     // SAFETY: only `start` writes it.
-    unsafe { kernel_may_nest().cell().get() != 0 }
+    unsafe { kernel_may_nest().of_own_kernels().get() != 0 }
 }
 
 fn position() -> u8 {
     // SAFETY: the byte is this thread's, which wrote it as it entered the body or a region.
-    unsafe { positions().cell().at(mapping::thread()).get() }
+    unsafe { positions().get(|cell| cell.at(mapping::thread())) }
 }
 
 #[inline(always)]
@@ -147,7 +155,7 @@ pub fn is_main_thread() -> bool {
 
 /// The most threads that a region can have.
 pub fn capacity() -> u32 {
-    if is_spmd() {
+    if caller_is_spmd() {
         mapping::threads()
     } else {
         generic_workers().max(1)
@@ -167,12 +175,12 @@ fn is_limited() -> bool {
 pub fn outermost_rank() -> Rank {
     let count = if is_limited() {
         // SAFETY: the bit is set only in a region whose limit was written before it started.
-        unsafe { region_limit().cell().get() }
+        unsafe { region_limit().get(|cell| cell) }
     } else {
         capacity()
     };
     // A generic kernel's main thread runs a region of one thread itself, as thread 0.
-    let is_main = is_limited() && count == 1 && !is_spmd();
+    let is_main = is_limited() && count == 1 && !caller_is_spmd();
     Rank {
         index: if is_main { 0 } else { mapping::thread() },
         count,
@@ -220,7 +228,7 @@ impl Region {
 
     #[inline(always)]
     pub fn fills_block(self) -> bool {
-        self == Self::WHOLE_BLOCK || (position() == 1 && is_spmd())
+        self == Self::WHOLE_BLOCK || (position() == 1 && caller_is_spmd())
     }
 
     /// This thread's rank in the region.
@@ -250,7 +258,7 @@ pub fn part_of_block_barrier() {
     let threads = rank();
     if threads.count > 1 {
         // SAFETY: only `start` sets it.
-        barrier::among(threads, unsafe { arrivals().cell().shared() });
+        barrier::among(threads, unsafe { arrivals().current().shared() });
     }
 }
 

@@ -128,7 +128,7 @@ mod tests {
         const LOCKS: usize = 9;
         // SAFETY: no other thread has started, and no other test uses the team's state.
         unsafe {
-            crate::mapping::per_file::mark_running();
+            crate::mapping::per_file::mark_running(false);
             reset();
         }
         let words = [const { AtomicU32::new(0) }; LOCKS];

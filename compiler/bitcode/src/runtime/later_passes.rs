@@ -6,6 +6,7 @@ use devicertl_llvm::{Attribute, Builder, IntPredicate, Module, Opcode, Place, Va
 use super::functions::entry_points;
 use super::kinds::Copies;
 
+use crate::finish::replace_calls;
 use crate::{Error, Target};
 
 /// Each Rust reference leaves one. They tell nothing, and slow every user's build.
@@ -25,12 +26,43 @@ pub fn drop_null_assumptions(module: &Module, target: &Target) -> Result<(), Err
     Ok(module.run_passes("function(dce)", Some(&target.machine()?))?)
 }
 
+/// Stands for `llvm.is.constant` while the library is optimised, which would answer it with false.
+const IS_CONSTANT: &str = "__devicertl_is_constant";
+
+/// Before optimisation, so that calls of the stand-in are merged and hold nothing back.
+pub fn describe_constant_test(module: &Module) {
+    if let Some(stand_in) = module.function(IS_CONSTANT) {
+        stand_in.remove_attribute(Place::Function, "convergent");
+        stand_in.add_attribute(Place::Function, Attribute::Number("memory", 0));
+        for flag in ["nocallback", "nofree", "nosync", "nounwind", "willreturn"] {
+            stand_in.add_attribute(Place::Function, Attribute::Flag(flag));
+        }
+    }
+}
+
+/// After optimisation, so that the user's build gives the answer. What is tested is a load of a
+/// variable that a kernel stores once: as an invariant, it gets that value whatever lies between.
+pub fn restore_constant_test(module: &Module) {
+    if let Some(stand_in) = module.function(IS_CONSTANT) {
+        let test = module.declare("llvm.is.constant.i32", stand_in.value_type());
+        replace_calls(stand_in, |code, call| {
+            // The optimiser may have shrunk the variable to a bit, which then selects the value.
+            let value = call.operand(0);
+            let mut sources = [value].into_iter().chain(value.operands());
+            if let Some(load) = sources.find(|source| source.opcode() == Some(Opcode::LLVMLoad)) {
+                load.annotate("invariant.load", &[]);
+            }
+            code.call(test, &[value])
+        });
+    }
+}
+
 /// Hides a region from openmp-opt until its entry point has been inlined.
 ///
 /// openmp-opt calls every body directly from that one function. Nested regions can then make it
-/// recursive while LLVM believes that it is not, and stores to their shared variables would be lost.
-/// Hiding the body rules that out, but LTO inlines only once and would miss it. There it is enough
-/// to hide the variables.
+/// recursive while LLVM believes that it is not, and stores to their shared variables would be
+/// lost. Hiding the body rules that out, but LTO inlines only once and would miss it. There it is
+/// enough to hide the variables.
 pub fn conceal_regions(module: &Module, copies: Copies) {
     let Some(entry_point) = module.function(parallel::NAME) else {
         return;

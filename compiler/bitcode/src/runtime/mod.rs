@@ -41,7 +41,9 @@ pub(crate) fn finish_runtime(
     variables::publish(module, devicertl_abi::symbols::RPC_CLIENT);
     variables::keep(module, target, &[Some(environment), version]);
     stay_generic::describe_marker(module);
+    later_passes::describe_constant_test(module);
     optimise(module, target)?;
+    later_passes::restore_constant_test(module);
     later_passes::drop_null_assumptions(module, target)?;
     later_passes::inline_callbacks(module);
     later_passes::conceal_regions(module, copies);

@@ -22,7 +22,7 @@ use crate::state::team::Region;
 /// Starts a loop. `range` is `None` if it is empty.
 #[inline(always)]
 pub fn start<U: Count>(region: Region, range: Option<Range<U>>, schedule: Schedule) {
-    if !per_file::file_has_kernel() {
+    if !per_file::runs_own_kernel() {
         crate::state::not_set_up();
     }
     if !region.is_outermost() {
