@@ -161,6 +161,16 @@ pub mod host {
     pub const PUSH_NUM_THREADS: &str = "__kmpc_push_num_threads";
 }
 
+/// Carries out `target update`, on the host.
+pub mod target_update {
+    /// Starts its name, with and without `nowait`.
+    pub const PREFIX: &str = "__tgt_target_data_update_";
+    /// The array of the items' sizes. For a strided section the size is its number of dimensions.
+    pub const SIZES: u32 = 5;
+    /// Stands in the name of the structure that gives a dimension's offset, count and stride.
+    pub const DIMENSION: &str = "struct.descriptor_dim";
+}
+
 /// Launches a kernel, on the host.
 pub mod target_kernel {
     /// Its name.

@@ -4,8 +4,9 @@ use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
 
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
-use devicertl_llvm::{Module, load_from_process};
+use devicertl_llvm::{Module, Value, load_from_process};
 
+use crate::repair::pointer_phis;
 use crate::rules;
 
 unsafe extern "C" {
@@ -14,6 +15,8 @@ unsafe extern "C" {
         builder: *mut c_void,
         run: unsafe extern "C" fn(usize, LLVMModuleRef) -> bool,
     );
+    /// In front_end/plugin.cpp. If the tool is clang, adds a step before its code generation.
+    safe fn devicertl_join_front_end();
 }
 
 /// LLVM's `PassPluginLibraryInfo`.
@@ -28,6 +31,8 @@ struct PluginInfo {
 
 #[unsafe(export_name = "llvmGetPassPluginInfo")]
 extern "C" fn plugin_info() -> PluginInfo {
+    // clang asks for this before it parses, and calls `register` only afterwards.
+    devicertl_join_front_end();
     PluginInfo {
         api_version: 2,
         name: c"devicertl".as_ptr(),
@@ -64,4 +69,22 @@ unsafe extern "C" fn run(stage: usize, module: LLVMModuleRef) -> bool {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     rules::apply(stages[stage], &module, optimises())
+}
+
+/// # Safety
+/// As for [`run`], and `function` is in `module`.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn devicertl_before_openmp_opt(module: LLVMModuleRef, function: Value) {
+    // SAFETY: as the caller promises.
+    let module = unsafe { Module::borrowed(module) };
+    pointer_phis::hide_offsets(&module, function);
+}
+
+/// # Safety
+/// As for [`run`].
+#[unsafe(no_mangle)]
+unsafe extern "C" fn devicertl_after_openmp_opt(module: LLVMModuleRef) {
+    // SAFETY: as the caller promises.
+    let module = unsafe { Module::borrowed(module) };
+    pointer_phis::show_offsets(&module);
 }

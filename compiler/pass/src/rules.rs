@@ -23,6 +23,8 @@ pub const EARLY: &[Rule] = &[
     Optimisation(optimise::launch_shape::choose),
     Optimisation(optimise::team_size::raise_limits),
     Optimisation(optimise::reduction_buffer::fit_the_pool),
+    RepairOnce(repair::kernel_arguments::refuse_mismatches),
+    RepairOnce(repair::strided_update::describe_plainly),
     RepairOnce(repair::allocate::make_local),
     RepairOnce(repair::teams_loop::run_each_iteration_once),
     RepairOnce(repair::conditional_lastprivate::keep_for_each_thread),

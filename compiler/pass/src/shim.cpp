@@ -16,7 +16,31 @@ struct DeviceRtlPass : PassInfoMixin<DeviceRtlPass> {
   }
 };
 
+// In plugin.rs.
+extern "C" void devicertl_before_openmp_opt(Module *, Function *);
+extern "C" void devicertl_after_openmp_opt(Module *);
+
+// No extension point lies next to openmp-opt's runs.
+static void watch_openmp_opt(PassInstrumentationCallbacks &callbacks) {
+  auto edited = std::make_shared<Module *>();
+  callbacks.registerBeforeNonSkippedPassCallback([=](StringRef pass, Any unit) {
+    auto prepare = [&](const Function &function) {
+      *edited = const_cast<Module *>(function.getParent());
+      devicertl_before_openmp_opt(*edited, const_cast<Function *>(&function));
+    };
+    if (pass == "OpenMPOptPass") for_each(*any_cast<const Module *>(unit), prepare);
+    if (pass == "OpenMPOptCGSCCPass")
+      for (auto &node : *any_cast<const LazyCallGraph::SCC *>(unit)) prepare(node.getFunction());
+  });
+  auto restore = [=](StringRef pass, auto &&...) {
+    if (pass.starts_with("OpenMPOpt") && *edited) devicertl_after_openmp_opt(std::exchange(*edited, nullptr));
+  };
+  callbacks.registerAfterPassCallback(restore, /*ToFront=*/true);
+  callbacks.registerAfterPassInvalidatedCallback(restore, /*ToFront=*/true);
+}
+
 extern "C" void devicertl_add_passes(PassBuilder &builder, Run rules) {
+  if (auto *callbacks = builder.getPassInstrumentationCallbacks()) watch_openmp_opt(*callbacks);
   auto adding = [=](size_t stage) { return [=](ModulePassManager &passes, auto...) { passes.addPass(DeviceRtlPass{{}, rules, stage}); }; };
   builder.registerPipelineStartEPCallback(adding(0));
   builder.registerOptimizerLastEPCallback(adding(1));

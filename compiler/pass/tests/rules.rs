@@ -5,6 +5,8 @@
 mod amd_locks;
 #[path = "rules/clang_repairs.rs"]
 mod clang_repairs;
+#[path = "rules/refusals.rs"]
+mod refusals;
 #[path = "rules/sharing.rs"]
 mod sharing;
 

@@ -51,3 +51,14 @@ pub fn missed<T>(site: Value, reason: &str) -> Option<T> {
 pub fn refuse(site: Value, reason: &str) {
     reporter(site)(Kind::Refused, reason);
 }
+
+/// Like [`refuse`], for a whole kernel. Without debug information, only its name tells its line.
+pub fn refuse_kernel(kernel: Value, reason: &str) {
+    let name = kernel.name();
+    let line = name.rsplit_once("_l").map_or("", |it| it.1);
+    let line = line.split('_').next().unwrap_or_default();
+    refuse(
+        kernel,
+        &format!("the `target` region at line {line}: {reason}"),
+    );
+}

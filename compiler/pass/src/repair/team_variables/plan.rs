@@ -10,7 +10,7 @@ use crate::ir::address::{can_move, contents, origin};
 use crate::ir::branches::{arm, branches_on_result};
 use crate::ir::globalized::{LARGE_BYTES, constant_bytes};
 use crate::ir::queries::{calls, users_by};
-use crate::ir::remark::refuse;
+use crate::ir::remark::refuse_kernel;
 use crate::ir::roots::{Writes, is_local, is_runtime, known_callee, position, roots};
 use crate::ir::serial_code::serial_functions;
 use crate::ir::uses::{Access, Context, uses};
@@ -73,12 +73,12 @@ impl Plan {
         {
             return None;
         }
-        if let Some(&call) = statements
+        if statements
             .iter()
-            .find(|&&it| opens_region(it, &mut HashSet::new()))
+            .any(|&it| opens_region(it, &mut HashSet::new()))
         {
-            refuse(
-                call,
+            refuse_kernel(
+                kernel,
                 "a constructor or destructor that opens a `parallel` region cannot run for a private variable of this `target` or `teams`: declare the variable inside the construct",
             );
             return None;

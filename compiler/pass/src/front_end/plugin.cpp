@@ -1,0 +1,64 @@
+// The part of the plugin that runs in clang's front end, for faults that leave no trace in the IR.
+// clang has no C interface for this. Other tools load the plugin too, so build.rs makes clang's
+// symbols weak.
+#include "directives.h"
+#include "syntax_tree.h"
+#include <clang/Frontend/FrontendPluginRegistry.h>
+
+// Its address is null in a tool that is not clang.
+namespace clang {
+[[gnu::weak]] std::string getClangFullVersion();
+}
+
+namespace {
+
+std::string host_ir;
+
+struct Consumer : ASTConsumer {
+  CompilerInstance &compiler;
+  Directives directives;
+  SyntaxTree tree;
+
+  explicit Consumer(CompilerInstance &compiler) : compiler(compiler), directives(compiler), tree(compiler) {
+    compiler.getPreprocessor().setTokenWatcher([this](const Token &token) { directives(token); });
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef declarations) override {
+    for (Decl *declaration : declarations)
+      if (may_have_directives(*declaration)) tree.walk(declaration);
+    directives.has_read_one = false;
+    return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &) override { compiler.getPreprocessor().setTokenWatcher(nullptr); }
+
+  // Most of a C++ file is the standard library, which need not be walked.
+  bool may_have_directives(const Decl &declaration) const {
+    const SourceManager &sources = compiler.getSourceManager();
+    SourceLocation end = sources.getExpansionLoc(declaration.getEndLoc());
+    return directives.has_read_one || !sources.isInSystemHeader(end) || sources.isLoadedSourceLocation(end) ||
+           directives.files.contains(sources.getFileID(end));
+  }
+};
+
+struct Action : PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+  bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override { return true; }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+    const LangOptions &language = compiler.getLangOpts();
+    host_ir = language.OMPHostIRFile;
+    if (language.OMPTargetTriples.empty() && !language.OpenMPIsTargetDevice) return std::make_unique<ASTConsumer>();
+    return std::make_unique<Consumer>(compiler);
+  }
+};
+
+} // namespace
+
+extern "C" void devicertl_join_front_end() {
+  if (!&getClangFullVersion) return;
+  static FrontendPluginRegistry::Add<Action> added("devicertl", "repairs and refuses OpenMP that clang gets wrong");
+}
+
+// The file with the host's code, while clang compiles for a device. Otherwise it is empty.
+extern "C" const char *devicertl_host_ir() { return host_ir.c_str(); }
