@@ -4,6 +4,7 @@ mod adoption;
 mod command_line;
 mod devices;
 mod fortran;
+mod fortran_refusals;
 mod link;
 mod missing;
 mod options;

@@ -1,16 +1,64 @@
-! A task with a shared variable. flang 22 crashes when it compiles one for AMD.
+! Tasks and their clauses, and `taskloop`. flang 22 cannot compile them for AMD.
+! compile: -fopenmp-version=52
 ! needs: nvidia
 program fortran_task
+  use omp_lib
   implicit none
-  integer :: tasks
+  integer, parameter :: n = 100
+  integer :: a(n), i, j, k, first, second, none
+  integer(omp_event_handle_kind) :: event
 
-  tasks = 0
-  !$omp target map(tasks)
-  !$omp task shared(tasks)
-  tasks = tasks + 1
+  a = 0
+  none = command_argument_count()
+  !$omp target parallel map(a)
+  !$omp single
+  !$omp taskloop grainsize(7) shared(a)
+  do i = 1, n
+    a(i) = a(i) + 1
+  end do
+  !$omp taskloop num_tasks(3) nogroup shared(a)
+  do i = n, 1, -2
+    a(i) = a(i) + 1
+  end do
+  !$omp taskloop shared(a)
+  do i = 1, none
+    a(i) = -1
+  end do
+  !$omp end single
+  !$omp end target parallel
+  if (any(a(1::2) /= 1) .or. any(a(2::2) /= 2)) error stop 'an iteration did not run exactly once'
+
+  !$omp target map(j)
+  !$omp taskloop lastprivate(j) num_tasks(3)
+  do i = 1, n
+    j = i
+  end do
+  !$omp end target
+  if (j /= n) error stop 'lastprivate'
+
+  k = none + 2
+  !$omp target parallel map(from: first, second)
+  !$omp single
+  !$omp taskgroup
+  !$omp task shared(first) depend(out: first) firstprivate(k) priority(1) untied mergeable final(k > 1)
+  first = k
   !$omp end task
+  !$omp task shared(first, second) depend(in: first) if(k > 3)
+  second = first + 1
+  !$omp end task
+  !$omp taskyield
+  !$omp end taskgroup
+  !$omp end single
+  !$omp end target parallel
+  if (first /= 2 .or. second /= 3) error stop 'dependent tasks'
+
+  !$omp target map(first)
+  !$omp task detach(event) shared(first)
+  first = 7
+  !$omp end task
+  call omp_fulfill_event(event)
   !$omp taskwait
   !$omp end target
-  if (tasks /= 1) error stop 'the task did not run once'
+  if (first /= 7) error stop 'a detached task'
   print '(a)', 'PASS'
 end program

@@ -31,6 +31,7 @@ fn groups(op: &Op) -> impl Iterator<Item = &'static str> + use<> {
         "omp.wsloop" => "allocate allocator linear linear_step private reduction chunk",
         "omp.simd" => "aligned if linear linear_step nontemporal private reduction",
         "omp.sections" => "allocate allocator private reduction",
+        "omp.task" => "allocate allocator depend final if in_reduction priority private detach",
         "omp.map.info" => "variable pointer members bounds",
         _ => "",
     };
@@ -71,6 +72,11 @@ impl Op {
         &self.operands[self.span(name)]
     }
 
+    pub fn clause_mut(&mut self, name: &str) -> &mut [Typed] {
+        let span = self.span(name);
+        &mut self.operands[span]
+    }
+
     fn first_argument(&self, clause: &str) -> usize {
         let earlier = WITH_ARGUMENTS.iter().take_while(|&&it| it != clause);
         earlier.map(|it| self.span(it).len()).sum()
@@ -91,6 +97,19 @@ impl Op {
         let taken = self.clause(clause).to_vec();
         taken.iter().for_each(|_| self.remove_operand(clause, 0));
         taken
+    }
+
+    /// Makes it another construct, which must have all of its clauses.
+    pub fn rename(&mut self, name: &str) {
+        let old = Self {
+            regions: Vec::new(),
+            ..self.clone()
+        };
+        self.name = name.into();
+        let sizes: Vec<_> = groups(self)
+            .map(|it| old.span(it).len().to_string())
+            .collect();
+        self.set(SIZES, format!("array<i32: {}>", sizes.join(", ")));
     }
 
     fn remove_operand(&mut self, clause: &str, index: usize) {
@@ -127,17 +146,8 @@ impl Op {
         };
         items.remove(index);
         let position = self.first_argument("reduction") + index;
-        let unbind = |op: &mut Op| {
-            let argument = op.entry_mut().arguments.remove(position);
-            op.replace_uses(&argument.value, replacement);
-        };
-        unbind(self);
-        // Each `section` repeats the arguments of its `sections`.
-        self.entry_mut()
-            .ops
-            .iter_mut()
-            .filter(|it| it.is("omp.section"))
-            .for_each(unbind);
+        self.entry_mut().arguments.remove(position);
+        self.replace_uses(private, replacement);
         self.remove_operand("reduction", index);
         self.set_reductions(&items);
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::mlir::Op;
+use crate::mlir::{Op, position};
 
 /// The directive that `op` came from and any that follow at once, in lower case and without sentinels.
 pub fn directive(op: &Op) -> String {
@@ -24,5 +24,5 @@ pub fn directive(op: &Op) -> String {
                 .collect(),
         )
     };
-    op.position().and_then(read).unwrap_or_default()
+    position(&op.location).and_then(read).unwrap_or_default()
 }

@@ -5,17 +5,21 @@
 //! step, so `devicertl fc` has it print the FIR, calls [`repair`], and gives the result back.
 
 mod clauses;
+mod crashes;
 mod device;
 mod directive;
 mod do_concurrent;
 mod host;
 mod iterations;
 mod kernel_mode;
+mod linear;
 mod maps;
 mod mlir;
 mod outcome;
+mod unimplemented;
 
 pub use outcome::{Error, Remark, Repaired};
+pub use unimplemented::locate_unimplemented;
 
 /// The options with which flang prints FIR in the form that [`repair`] reads.
 pub const PRINT_OPTIONS: [&str; 3] = [
@@ -37,5 +41,6 @@ pub fn repair(fir: &str, serial: Option<&str>) -> Result<Repaired, Error> {
         true => device::repair(&mut module)?,
         false => host::repair(&mut module)?,
     }
+    crashes::avoid(&mut module);
     Ok(module.finish())
 }

@@ -7,7 +7,7 @@ use crate::arch::{Device, Gpu, LaneMask, Scope, Target};
 use crate::parallel;
 use crate::sync::lock::Lock;
 use crate::tasking::nest_lock::NestLock;
-use crate::workshare::copyprivate::{self, CopyFn};
+use crate::workshare::copyprivate::{self, Assignment, CopyFn};
 
 export! {
     fn __kmpc_barrier(_: Location, region: Region) { parallel::barrier(region) }
@@ -30,7 +30,10 @@ export! {
     fn __kmpc_end_single(_: Location, _: Region) {}
 
     fn __kmpc_copyprivate(_: Location, _: Region, list_bytes: usize, list: *mut *mut c_void, copy: CopyFn, is_source: i32) {
-        copyprivate::broadcast(slice_mut(list, list_bytes / size_of::<usize>()), copy, is_source != 0);
+        // flang gives no size, and one variable in place of a list.
+        let (mut only, is_list) = ([list.cast()], list_bytes != 0);
+        let variables = if is_list { slice_mut(list, list_bytes / size_of::<usize>()) } else { &mut only };
+        copyprivate::broadcast(variables, Assignment { copy, is_list }, is_source != 0);
     }
 
     fn __kmpc_critical(_: Location, _: Region, name: *mut u32) { Lock::at(name).acquire() }

@@ -34,6 +34,7 @@ pub struct Task {
     pub state: TaskState,
     flags: i32,
     descriptor_bytes: usize,
+    shared_bytes: usize,
     /// Whether a part is left to run. An untied task submits itself to have its next part run.
     resumes: Cell<bool>,
     pub has_run: Cell<bool>,
@@ -61,6 +62,7 @@ impl Task {
     ) -> &'static Self {
         Feature::Tasks.begin();
         let descriptor_bytes = descriptor_bytes.next_multiple_of(16);
+        let shared_bytes = shared_bytes.next_multiple_of(16);
         let task = heap::allocate_or_stop(size_of::<Self>() + descriptor_bytes + shared_bytes)
             .cast::<Self>();
         let is_final =
@@ -71,6 +73,7 @@ impl Task {
                 state: TaskState::child(true, is_final),
                 flags,
                 descriptor_bytes,
+                shared_bytes,
                 resumes: Cell::new(false),
                 has_run: Cell::new(false),
                 awaits_event: Atomic::new(0),
@@ -91,20 +94,22 @@ impl Task {
         }
     }
 
-    /// A task with the same descriptor, which borrows this one's shared variables.
+    /// A task with a copy of the descriptor and of the block after it, where flang keeps the bounds.
     pub fn duplicate(&self) -> &'static Self {
-        // SAFETY: both descriptors have that size, in whole 16-byte units.
+        // SAFETY: both tasks have parts of those sizes, in whole 16-byte units.
         unsafe {
             let copy = Self::new(
                 self.flags,
                 self.descriptor_bytes,
-                0,
+                self.shared_bytes,
                 (*self.descriptor()).routine,
             );
-            let units = self.descriptor_bytes / size_of::<u128>();
+            let shareds = (*copy.descriptor()).shareds;
+            let units = (self.descriptor_bytes + self.shared_bytes) / size_of::<u128>();
             self.descriptor()
                 .cast::<u128>()
                 .copy_to_nonoverlapping(copy.descriptor().cast(), units);
+            (*copy.descriptor()).shareds = shareds;
             copy
         }
     }

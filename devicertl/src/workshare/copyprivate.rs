@@ -18,6 +18,25 @@ type List = *mut *mut c_void;
 /// Assigns the variables of the second list to those of the first.
 pub type CopyFn = unsafe extern "C" fn(List, List);
 
+/// The compiler's callback. flang's takes two variables, and clang's two lists.
+#[derive(Clone, Copy)]
+pub struct Assignment {
+    pub copy: CopyFn,
+    pub is_list: bool,
+}
+
+impl Assignment {
+    /// # Safety
+    /// Both lists are of the variables that the callback is for.
+    unsafe fn run(self, to: List, from: List) {
+        // SAFETY: the caller vouches for the lists, which are never empty.
+        unsafe {
+            let [to, from] = [to, from].map(|it| if self.is_list { it } else { it.read().cast() });
+            (self.copy)(to, from);
+        }
+    }
+}
+
 /// A C++ assignment may read its target, so this much is cleared after the last variable's start.
 const CLEARED_BYTES: usize = 4096;
 
@@ -33,7 +52,7 @@ static MIRRORS: Atomic<u32, Device> = Atomic::new(0);
 
 /// # Safety
 /// `copy` is the compiler's callback for `variables`, and one thread of the region `is_source`.
-pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: CopyFn, is_source: bool) {
+pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: Assignment, is_source: bool) {
     if team::rank().count == 1 {
         return;
     }
@@ -46,7 +65,7 @@ pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: CopyFn, is_source: 
     team::barrier();
     if !is_source {
         // SAFETY: both lists are of this construct's variables.
-        unsafe { copy(variables.as_mut_ptr(), source().get()) }
+        unsafe { copy.run(variables.as_mut_ptr(), source().get()) }
     }
     // It is read before it is freed.
     team::barrier();
@@ -61,7 +80,7 @@ pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: CopyFn, is_source: 
 ///
 /// # Safety
 /// `copy` is the compiler's callback for `variables`.
-unsafe fn stage(variables: &mut [*mut c_void], copy: CopyFn) -> List {
+unsafe fn stage(variables: &mut [*mut c_void], copy: Assignment) -> List {
     let most = (Heap::program().bytes() / 8 / Target::MAX_STACK_BYTES).max(1) as u32;
     wait_with_backoff(2048, || {
         MIRRORS
@@ -100,7 +119,7 @@ unsafe fn stage(variables: &mut [*mut c_void], copy: CopyFn) -> List {
                 variable
             });
         }
-        copy(list, variables.as_mut_ptr());
+        copy.run(list, variables.as_mut_ptr());
     }
     list
 }

@@ -7,7 +7,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus, Output};
 
 use anyhow::{Context, Result, bail};
-use devicertl_flang::PRINT_OPTIONS;
+use devicertl_flang::{PRINT_OPTIONS, locate_unimplemented};
 
 use crate::compiler::job::{self, Failed, Job};
 
@@ -33,8 +33,17 @@ pub fn command(job: &Job, serial: &mut SerialFir) -> Result<Command> {
         return Ok(job.command());
     }
     let output = front_end.fir(&[])?;
-    std::io::stderr().write_all(&output.stderr)?;
+    // The second half repeats the warnings about options.
+    let lines = output.stderr.split_inclusive(|&it| it == b'\n');
+    for line in lines.filter(|it| !it.ends_with(b"in flang is still incomplete\n")) {
+        std::io::stderr().write_all(line)?;
+    }
     if !output.status.success() || reports_error(&output) {
+        let errors = String::from_utf8_lossy(&output.stderr);
+        errors
+            .lines()
+            .filter_map(locate_unimplemented)
+            .for_each(|note| eprintln!("{note}"));
         bail!(Failed(ExitStatus::from_raw(1 << 8)));
     }
     let source = &job.args[front_end.input + 1];
@@ -112,7 +121,15 @@ impl<'a> FrontEnd<'a> {
 
     fn fir(&self, more: &[&str]) -> Result<Output> {
         let options = PRINT_OPTIONS.map(|option| ["-mmlir", option]);
-        self.run("-emit-fir", &[options.as_flattened(), more].concat())
+        let args = [options.as_flattened(), more].concat();
+        let output = self.run("-emit-fir", &args)?;
+        // flang has `private` and `firstprivate` on `target` only under an option, which makes it
+        // crash on some regions that have no need of it.
+        if String::from_utf8_lossy(&output.stderr).contains("PRIVATE in TARGET construct") {
+            let privatise = ["-mmlir", "--enable-delayed-privatization-staging"];
+            return self.run("-emit-fir", &[&args[..], &privatise].concat());
+        }
+        Ok(output)
     }
 
     /// The preprocessor joins continued lines, and reads included files.

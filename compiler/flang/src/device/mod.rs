@@ -2,21 +2,23 @@
 
 mod array_reductions;
 mod combiner;
-mod linear;
 mod loop_variables;
 mod schedule;
+mod sections;
 mod spmd;
 mod teams_reductions;
 
 use std::collections::BTreeMap;
 
 use crate::iterations::NEST;
+use crate::linear;
 use crate::mlir::{Code, Context, Definitions, Module, Op};
 use crate::outcome::Error;
 
 pub fn repair(module: &mut Module) -> Result<(), Error> {
     let rules = Rules {
         context: &module.context,
+        is_for_amd: module.root.attributes.contains("target_triple = \"amdgcn"),
         declarations: module.reductions(),
         definitions: Definitions::within(&module.root),
     };
@@ -40,10 +42,11 @@ struct Rules<'a> {
     context: &'a Context,
     declarations: BTreeMap<String, Op>,
     definitions: Definitions,
+    is_for_amd: bool,
 }
 
 impl Rules<'_> {
-    /// Repairs the constructs in `parent`, innermost first, since new code is opaque to the rules.
+    /// Repairs the constructs in `parent`, outermost first, since `replace_uses` cannot see new code.
     fn within(&self, parent: &mut Op, is_on_device: bool) -> Result<(), Error> {
         let is_on_device = is_on_device || parent.is("omp.target");
         let is_in_parallel = parent.is("omp.parallel");
@@ -55,7 +58,6 @@ impl Rules<'_> {
                 if is_on_device && op.is("omp.teams") {
                     array_reductions::skip_team_copies(&mut op);
                 }
-                self.within(&mut op, is_on_device)?;
                 let ends_region =
                     is_in_parallel && ops.peek().is_some_and(|it| it.is("omp.terminator"));
                 match has_own_constructs && op.name.starts_with("omp.") {
@@ -63,6 +65,10 @@ impl Rules<'_> {
                     false => block.ops.push(op),
                 }
             }
+            block
+                .ops
+                .iter_mut()
+                .try_for_each(|op| self.within(op, is_on_device))?;
         }
         Ok(())
     }
@@ -70,6 +76,14 @@ impl Rules<'_> {
     /// The construct, between the code that must run before and after it.
     fn construct(&self, mut op: Op, ends_region: bool) -> Result<Vec<Op>, Error> {
         let [mut before, mut after] = [(); 2].map(|()| Code::new(self.context, &op));
+        if self.is_for_amd && (op.is("omp.taskloop") || op.is("omp.task") && has_variables(&op)) {
+            return op.refuse(
+                "flang crashes on `task` and `taskloop` for an AMD GPU. Use `do` or `sections`",
+            );
+        }
+        if op.is("omp.sections") {
+            sections::turn_into_loop(&mut op, &mut before);
+        }
         array_reductions::lower(&mut op, &self.declarations, &mut before, &mut after)?;
         if !op.is(NEST) && op.leaf(NEST).is_some() {
             if !ends_region {
@@ -79,11 +93,9 @@ impl Rules<'_> {
             schedule::lower(&mut op, &self.definitions, &mut before)?;
         }
         let mut ending = after.take();
-        // flang ends `sections` and reductions with a barrier, but no other loop.
-        let has_barrier =
-            ending.is_empty() && (op.is("omp.sections") || !op.reductions().is_empty());
-        let shares_work = op.is("omp.wsloop") || op.is("omp.sections");
-        if shares_work && !op.has("nowait") && !has_barrier && !ends_region {
+        // flang ends its own reductions with a barrier, but no other loop.
+        let has_barrier = ending.is_empty() && !op.reductions().is_empty();
+        if op.is("omp.wsloop") && !op.has("nowait") && !has_barrier && !ends_region {
             self.context.remark(
                 &op,
                 "added the barrier at the end of a worksharing construct",
@@ -94,4 +106,10 @@ impl Rules<'_> {
         before.extend([op].into_iter().chain(ending));
         Ok(before.take())
     }
+}
+
+fn has_variables(task: &Op) -> bool {
+    let own = Definitions::within(task);
+    let mut operands = task.all().into_iter().flat_map(|op| &op.operands);
+    operands.any(|it| it.of.starts_with("!fir.") && own.of(&it.value).is_none())
 }

@@ -1,5 +1,6 @@
 //! The repairs and checks of a kernel's launch.
 
+mod dropped_code;
 mod trip_count;
 
 use crate::kernel_mode::make_generic;
@@ -7,6 +8,7 @@ use crate::mlir::{Code, Module, Op};
 use crate::outcome::Error;
 
 pub fn repair(module: &mut Module) -> Result<(), Error> {
+    dropped_code::refuse(&module.root)?;
     for target in module
         .root
         .all()
@@ -27,19 +29,14 @@ pub fn repair(module: &mut Module) -> Result<(), Error> {
     }
     let context = &module.context;
     module.root.visit_mut(&mut |parent| {
-        for block in parent.blocks_mut() {
-            for mut op in std::mem::take(&mut block.ops) {
-                if op.is("omp.target") {
-                    let mut code = Code::new(context, &op);
-                    trip_count::check(&op, &mut code);
-                    block.ops.extend(code.take());
-                    if trip_count::is_unknown(&op) {
-                        make_generic(&mut op);
-                    }
+        Code::edit_children(parent, context, |op, before| {
+            if op.is("omp.target") {
+                trip_count::check(op, before);
+                if trip_count::is_unknown(op) {
+                    make_generic(op);
                 }
-                block.ops.push(op);
             }
-        }
+        });
     });
     Ok(())
 }

@@ -21,6 +21,22 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// Lets `edit` change each operation directly within `parent`, and write code before it.
+    pub fn edit_children(
+        parent: &mut Op,
+        context: &'a Context,
+        mut edit: impl FnMut(&mut Op, &mut Self),
+    ) {
+        for block in parent.blocks_mut() {
+            for mut op in std::mem::take(&mut block.ops) {
+                let mut before = Self::new(context, &op);
+                edit(&mut op, &mut before);
+                block.ops.append(&mut before.ops);
+                block.ops.push(op);
+            }
+        }
+    }
+
     /// The operations written since the last call.
     pub fn take(&mut self) -> Vec<Op> {
         std::mem::take(&mut self.ops)

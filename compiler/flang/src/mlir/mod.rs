@@ -8,4 +8,4 @@ mod print;
 
 pub use code::Code;
 pub use module::{Context, Module};
-pub use op::{Definitions, Op, Typed, list};
+pub use op::{Block, Definitions, Op, Typed, list, position};

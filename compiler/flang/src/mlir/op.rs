@@ -132,30 +132,10 @@ impl Op {
         }
     }
 
-    /// The file, line and column of its source.
-    pub fn position(&self) -> Option<(String, &str)> {
-        let (before, after) = self.location.split_once("\":")?;
-        let mut pieces = before.rsplit('"').next()?.split('\\');
-        let mut file = pieces.next()?.as_bytes().to_vec();
-        // MLIR writes each byte that is not plain ASCII as a backslash and two digits.
-        for piece in pieces {
-            let byte = piece
-                .get(..2)
-                .and_then(|it| u8::from_str_radix(it, 16).ok());
-            file.push(byte.unwrap_or(b'\\'));
-            file.extend(piece[byte.map_or(0, |_| 2)..].bytes());
-        }
-        let position = after
-            .split(|it: char| it != ':' && !it.is_ascii_digit())
-            .next()?;
-        Some((String::from_utf8_lossy(&file).into(), position))
-    }
-
     pub fn place(&self) -> String {
-        self.position()
-            .map_or("an unknown line".into(), |(file, line)| {
-                format!("{file}:{line}")
-            })
+        position(&self.location).map_or("an unknown line".into(), |(file, line)| {
+            format!("{file}:{line}")
+        })
     }
 
     pub fn refuse<T>(&self, reason: &'static str) -> Result<T, Error> {
@@ -221,4 +201,23 @@ impl Definitions {
 /// `%1` of `%1#2` and of `%1:3`.
 fn first_part(value: &str) -> &str {
     value.split(['#', ':']).next().unwrap_or(value)
+}
+
+/// The file, and the `line:column`, of the first source location in `text`.
+pub fn position(text: &str) -> Option<(String, &str)> {
+    let (before, after) = text.split_once("\":")?;
+    let mut pieces = before.rsplit('"').next()?.split('\\');
+    let mut file = pieces.next()?.as_bytes().to_vec();
+    // MLIR writes each byte that is not plain ASCII as a backslash and two digits.
+    for piece in pieces {
+        let byte = piece
+            .get(..2)
+            .and_then(|it| u8::from_str_radix(it, 16).ok());
+        file.push(byte.unwrap_or(b'\\'));
+        file.extend(piece[byte.map_or(0, |_| 2)..].bytes());
+    }
+    let position = after
+        .split(|it: char| it != ':' && !it.is_ascii_digit())
+        .next()?;
+    Some((String::from_utf8_lossy(&file).into(), position))
 }
