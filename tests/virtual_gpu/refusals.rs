@@ -44,3 +44,10 @@ fn an_undefined_function() {
         &[("defined_nowhere", "undefined")],
     );
 }
+
+#[test]
+fn more_shared_memory_than_the_real_gpu_has() {
+    let (outcome, _) = Program::try_build("much_shared.c", "virtual32", &["-O1"]);
+    outcome.assert(1, &["bytes of team-shared variables", "allows 49152"]);
+    Program::build("much_shared.c", "virtual64", &["-O1"]);
+}

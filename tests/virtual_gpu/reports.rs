@@ -3,7 +3,7 @@
 use crate::program::{Program, line_of};
 
 /// Each case of `faults.c` that every virtual GPU reports, with the start of the report.
-const FAULTS: [(&str, &str); 12] = [
+const FAULTS: [(&str, &str); 14] = [
     ("trap", "trap: "),
     ("doomed", "trap: "),
     ("flag", "deadlock: "),
@@ -18,6 +18,8 @@ const FAULTS: [(&str, &str); 12] = [
     ("frame", "stack overflow: "),
     ("unmapped", "is not in device memory"),
     ("private", "is on the stack of another thread"),
+    ("misaligned", "misaligned address: "),
+    ("freed", "use after free: "),
     ("division", "trap: an integer division by zero"),
 ];
 
@@ -48,7 +50,21 @@ fn check(arch: &str, level: &str) {
                 .assert(1, &["deadlock: ", "team 2 of 4", "no seed"])
         });
 
+        let past_the_end =
+            "a copy of 4 bytes starts at byte 97 of a device allocation that has 100";
+        program.run("7", &["copy"]).assert(1, &[past_the_end]);
+        let barriers = [
+            "wait at different barriers",
+            &line_of("faults.c", "barriers"),
+        ];
+        program.run("7", &["barriers"]).assert(1, &barriers);
+
         if arch == "virtual32" {
+            program.run("7", &["heap"]).assert(0, &["survived with 0"]);
+            let larger = [("LIBOMPTARGET_HEAP_SIZE", "10000000")];
+            program
+                .run_with(&larger, &["heap"])
+                .assert(0, &["survived with 1"]);
             // More teams wait than can be in flight.
             program
                 .run("", &["grid"])

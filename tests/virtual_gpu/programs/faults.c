@@ -31,9 +31,10 @@ int main(int count, char **arguments) {
   const char *which = arguments[count - 1];
   int word = 0, total = 0, *host = malloc(sizeof(int)), *leaked = NULL;
   long host_address = (long)host;
+  int *block = omp_target_alloc(100, 0);
 
 #define CASE(name) if (!strcmp(which, name))
-#define KERNEL _Pragma("omp target teams num_teams(4) thread_limit(128) map(word, total, leaked)") \
+#define KERNEL _Pragma("omp target teams num_teams(4) thread_limit(128) map(word, total, leaked) is_device_ptr(block)") \
                _Pragma("omp parallel num_threads(128)")
 
   CASE("trap") {
@@ -99,6 +100,29 @@ int main(int count, char **arguments) {
       if (IN_TEAM_2(0)) publish(&leaked, __builtin_alloca(sizeof(int)));
 #pragma omp barrier
       if (IN_TEAM_2(70)) total = *leaked; // private
+    }
+  }
+  CASE("misaligned") {
+    KERNEL if (IN_TEAM_2(70)) total = *(int *)((char *)block + 2 + word); // misaligned
+  }
+  CASE("freed") {
+    omp_target_free(block, 0);
+    KERNEL if (IN_TEAM_2(70)) total = *block; // freed
+  }
+  CASE("copy") omp_target_memcpy(block, host, 4, 97, 0, 0, omp_get_initial_device());
+  CASE("heap") {
+    KERNEL if (IN_TEAM_2(70)) publish(&leaked, malloc(9 << 20));
+    total = leaked != NULL;
+  }
+  CASE("barriers") {
+    KERNEL if (omp_get_team_num() == 2 && omp_get_thread_num() >= 64) {
+      __atomic_fetch_add(&total, 1, __ATOMIC_RELAXED);
+#pragma omp barrier // barriers
+      __atomic_fetch_add(&word, 1, __ATOMIC_RELAXED);
+    } else {
+      __atomic_fetch_or(&word, 1, __ATOMIC_RELAXED);
+#pragma omp barrier
+      __atomic_fetch_or(&total, 1, __ATOMIC_RELAXED);
     }
   }
   CASE("division") {

@@ -7,7 +7,7 @@ mod model;
 mod op;
 
 use devicertl_abi::environment::Mode;
-pub use model::Model;
+pub use model::{MAX_DYNAMIC_SHARED_BYTES, Model};
 pub use op::Op;
 
 /// A function that returns the address of the host thread's [`Registers`].
@@ -23,8 +23,8 @@ pub const STATIC_SHARED_BYTES: &str = "__devicertl_virtual_static_shared_bytes";
 /// Ends the name of the function that takes a kernel's packed arguments and calls it.
 pub const ENTRY_SUFFIX: &str = ".entry";
 
-/// Ends the name of a kernel's description, an array of `u32`: its execution mode, then the
-/// offset and the size of each packed argument.
+/// Ends the name of a kernel's description, an array of `u32`: its execution mode, the
+/// team-shared memory that its variables take, then the offset and the size of each packed argument.
 pub const DESCRIPTION_SUFFIX: &str = ".description";
 
 /// A `u64`: the size of the block. It has room for dynamic shared memory only if the code uses any.
@@ -36,8 +36,8 @@ pub const HELPER_PREFIX: &str = "__devicertl_virtual_";
 /// The execution mode of a kernel that is not OpenMP's.
 pub const PLAIN_MODE: Mode = Mode(0);
 
-/// The most dynamic shared memory that a launch can ask for.
-pub const MAX_DYNAMIC_SHARED_BYTES: u32 = 227 << 10;
+/// Device memory is allocated in granules of this size, each aligned to it.
+pub const GRANULE_BYTES: usize = 256;
 
 /// Functions whose variables take at most this much check the stack after they have made their
 /// frame, so the simulator keeps more than this free below the limit.
@@ -79,7 +79,12 @@ pub struct Registers {
     pub simulator: unsafe extern "C" fn(*mut Registers, Op, u64, u64, u64, u64) -> u64,
     /// The lane's stack.
     pub stack: Span,
-    /// The other memory that the lane may use without asking through [`Op::Read`] or [`Op::Write`].
+    /// The device's memory. The lane may use its allocated granules without asking through
+    /// [`Op::Read`] or [`Op::Write`].
+    pub device: Span,
+    /// A byte for each granule of that memory, which is 0 unless the granule is allocated.
+    pub granules: *const u8,
+    /// The other memory that the lane may use without asking.
     pub memory: [Span; 3],
     /// The simulator's own.
     pub reserved: [usize; 3],

@@ -11,8 +11,11 @@ pub enum Model {
     Amd32,
 }
 
+/// The most dynamic shared memory that a launch can ask for on any model.
+pub const MAX_DYNAMIC_SHARED_BYTES: u32 = 227 << 10;
+
 /// Changes whenever images and simulators of different releases stop fitting each other.
-const FORMAT_VERSION: u8 = 1;
+const FORMAT_VERSION: u8 = 2;
 
 impl Model {
     /// Every model.
@@ -49,6 +52,24 @@ impl Model {
     #[inline]
     pub fn is_lockstep(self) -> bool {
         self != Self::Nvidia32
+    }
+
+    /// The most team-shared memory that a kernel's own variables may take.
+    pub fn max_static_shared_bytes(self) -> u32 {
+        if self.is_lockstep() {
+            64 << 10
+        } else {
+            48 << 10
+        }
+    }
+
+    /// The most team-shared memory that a team may have, static and dynamic together.
+    pub fn max_shared_bytes(self) -> u32 {
+        if self.is_lockstep() {
+            64 << 10
+        } else {
+            MAX_DYNAMIC_SHARED_BYTES
+        }
     }
 
     /// The first bytes of an image: ELF's identification, with a mark in its padding.

@@ -46,9 +46,10 @@ pub enum Op {
     Allocate,
     /// CUDA's `free` (pointer).
     Free,
-    /// The lane is about to read memory outside `Registers::memory` (pointer, bytes).
+    /// The lane is about to read memory that it may not be able to (pointer, bytes, the bits of the
+    /// pointer that must be 0).
     Read,
-    /// The same for a write, or the lane is watched (pointer, bytes).
+    /// The same for a write, or the lane is watched.
     Write,
 
     /// Other lanes may run.

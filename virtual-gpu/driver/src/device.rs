@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
-use devicertl_simulator::{MAX_DYNAMIC_SHARED_BYTES, Model, Shape};
+use devicertl_simulator::{Model, Shape};
 
 use crate::export::api;
 use crate::program::{self, device};
@@ -20,7 +20,7 @@ fn attribute(model: Model, attribute: c_int) -> Result<u32, Status> {
         1..=4 => Shape::MAX_THREADS,
         5..=7 => Shape::MAX_TEAMS[attribute as usize - 5],
         // Shared memory for a team, and for a multiprocessor.
-        8 | 81 | 97 => MAX_DYNAMIC_SHARED_BYTES,
+        8 | 81 | 97 => model.max_shared_bytes(),
         10 => model.width(),
         // The clocks, in kilohertz.
         13 | 36 => 1_000_000,
@@ -65,15 +65,14 @@ api! {
     fn cuCtxGetLimit(value: *mut usize, limit: c_int) {
         *value = match limit {
             STACK_LIMIT => device()?.stack_bytes(),
-            HEAP_LIMIT => device()?.memory_bytes(),
+            HEAP_LIMIT => device()?.heap_bytes(),
             _ => Err(Status::NotSupported)?,
         };
     }
     fn cuCtxSetLimit(limit: c_int, value: usize) {
         match limit {
             STACK_LIMIT => device()?.raise_stack_bytes(value),
-            // `malloc` may use all of the device's memory.
-            HEAP_LIMIT => {}
+            HEAP_LIMIT => device()?.set_heap_bytes(value),
             _ => Err(Status::NotSupported)?,
         }
     }

@@ -1,7 +1,9 @@
 //! Allocating, copying and filling.
 
 use std::ffi::{c_int, c_uint, c_void};
-use std::ptr::{NonNull, copy};
+use std::ptr::NonNull;
+
+use devicertl_simulator::Direction::{ToDevice, ToHost, WithinDevice};
 
 use crate::export::api;
 use crate::program::device;
@@ -10,11 +12,21 @@ use crate::status::Status;
 type Stream = *mut c_void;
 
 /// Fills the first `width` elements of each of `rows` that are `pitch` bytes apart.
-unsafe fn fill<T: Copy>(start: *mut T, pitch: usize, value: T, width: usize, rows: usize) {
+///
+/// # Safety
+/// The rows are aligned, and no kernel is using them.
+unsafe fn fill<T: Copy>(
+    start: *mut T,
+    pitch: usize,
+    value: T,
+    width: usize,
+    rows: usize,
+) -> Result<(), Status> {
     for row in 0..rows {
-        // SAFETY: the caller gives the rows.
-        unsafe { std::slice::from_raw_parts_mut(start.byte_add(row * pitch), width) }.fill(value);
+        // SAFETY: as the caller promises.
+        unsafe { device()?.fill(start.wrapping_byte_add(row * pitch), value, width)? };
     }
+    Ok(())
 }
 
 api! {
@@ -35,41 +47,45 @@ api! {
         *bytes = 256;
     }
 
-    fn cuMemcpyHtoD_v2(to: *mut u8, from: *const u8, bytes: usize) { copy(from, to, bytes); }
-    fn cuMemcpyDtoH_v2(to: *mut u8, from: *const u8, bytes: usize) { copy(from, to, bytes); }
+    fn cuMemcpyHtoD_v2(to: *mut u8, from: *const u8, bytes: usize) {
+        device()?.copy(ToDevice, to, from, bytes)?;
+    }
+    fn cuMemcpyDtoH_v2(to: *mut u8, from: *const u8, bytes: usize) {
+        device()?.copy(ToHost, to, from, bytes)?;
+    }
     fn cuMemcpyHtoDAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) {
-        copy(from, to, bytes);
+        device()?.copy(ToDevice, to, from, bytes)?;
     }
     fn cuMemcpyDtoHAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) {
-        copy(from, to, bytes);
+        device()?.copy(ToHost, to, from, bytes)?;
     }
     fn cuMemcpyDtoDAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) {
-        copy(from, to, bytes);
+        device()?.copy(WithinDevice, to, from, bytes)?;
     }
 
     fn cuMemsetD8Async(start: *mut u8, value: u8, count: usize, _: Stream) {
-        fill(start, 0, value, count, 1);
+        fill(start, 0, value, count, 1)?;
     }
     fn cuMemsetD16Async(start: *mut u16, value: u16, count: usize, _: Stream) {
-        fill(start, 0, value, count, 1);
+        fill(start, 0, value, count, 1)?;
     }
     fn cuMemsetD32Async(start: *mut u32, value: u32, count: usize, _: Stream) {
-        fill(start, 0, value, count, 1);
+        fill(start, 0, value, count, 1)?;
     }
     fn cuMemsetD2D8Async(
         start: *mut u8, pitch: usize, value: u8, width: usize, rows: usize, _: Stream,
     ) {
-        fill(start, pitch, value, width, rows);
+        fill(start, pitch, value, width, rows)?;
     }
     fn cuMemsetD2D16Async(
         start: *mut u16, pitch: usize, value: u16, width: usize, rows: usize, _: Stream,
     ) {
-        fill(start, pitch, value, width, rows);
+        fill(start, pitch, value, width, rows)?;
     }
     fn cuMemsetD2D32Async(
         start: *mut u32, pitch: usize, value: u32, width: usize, rows: usize, _: Stream,
     ) {
-        fill(start, pitch, value, width, rows);
+        fill(start, pitch, value, width, rows)?;
     }
 }
 

@@ -63,6 +63,15 @@ pub fn device() -> Result<&'static Device, Status> {
 
 fn create(model: Model) -> &'static Device {
     DEVICE.get_or_init(|| {
+        // libomptarget would keep small blocks for reuse, which hides that they were freed.
+        // SAFETY: both are C strings, and the program is starting, so no other thread reads the environment.
+        unsafe {
+            libc::setenv(
+                c"LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD".as_ptr(),
+                c"0".as_ptr(),
+                0,
+            )
+        };
         let device = Settings::from_env().and_then(|settings| Device::new(model, settings));
         device.unwrap_or_else(|error| stop(error))
     })

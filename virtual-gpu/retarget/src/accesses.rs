@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use devicertl_llvm::{Builder, IntPredicate, Module, Opcode, Type, Value};
+use devicertl_llvm::{Builder, IntPredicate, Module, Opcode, Place, Type, Value};
 use devicertl_virtual_abi::{Op, Registers};
 
 use crate::helpers::{Helpers, Site};
@@ -14,8 +14,10 @@ const PRIVATE_ADDRESS_SPACE: u32 = 5;
 /// One use of memory.
 struct Access {
     pointer: Value,
-    /// The number of bytes, where that may be zero.
-    bytes: Option<Value>,
+    /// The number of bytes, an integer of any width.
+    bytes: Value,
+    /// What a GPU needs the address to be a multiple of.
+    alignment: u64,
     writes: bool,
 }
 
@@ -35,18 +37,25 @@ pub fn watch(module: &Module, helpers: &Helpers, site: Site, instruction: Value)
     let written = written_value(instruction).map(Value::type_of);
     let compared = polled.and(written).filter(|&of| of.fits_a_word());
 
-    for access in accesses(instruction) {
-        let bytes = || match access.bytes {
-            Some(bytes) => code.as_word(bytes),
-            None => code
-                .word()
-                .constant(written.map_or(1, |of| module.size_of(of))),
+    for access in accesses(module, instruction) {
+        let words = || {
+            let low_bits = code.word().constant(access.alignment - 1);
+            [
+                code.as_word(access.pointer),
+                code.as_word(access.bytes),
+                low_bits,
+            ]
         };
-        let address = || code.as_word(access.pointer);
         match (origin(access.pointer), access.writes && compared.is_none()) {
-            (Origin::Stack, _) | (Origin::Variable, false) => {}
-            (_, true) => helpers.check_write(&code, site, address(), bytes()),
-            (_, false) => helpers.check_read(&code, site, address(), bytes()),
+            (Origin::Stack, _) | (Origin::Variable, false) => {
+                if access.alignment > 1
+                    && is_reinterpreted(module, access.pointer, access.alignment)
+                {
+                    helpers.check_alignment(&code, site, words());
+                }
+            }
+            (_, true) => helpers.check_write(&code, site, words()),
+            (_, false) => helpers.check_read(&code, site, words()),
         }
     }
     if let Some(pointer) = polled {
@@ -109,21 +118,60 @@ pub fn uses_memory(instruction: Value) -> bool {
     pointer_operand(instruction).is_some() || instruction.callee().is_some()
 }
 
-fn accesses(instruction: Value) -> Vec<Access> {
-    let single = |pointer, writes| {
-        vec![Access {
+/// Whether `pointer` was stepped through an array whose elements are less aligned than `alignment`.
+fn is_reinterpreted(module: &Module, pointer: Value, alignment: u64) -> bool {
+    match pointer.operation() {
+        Some(Opcode::LLVMAddrSpaceCast) => is_reinterpreted(module, pointer.operand(0), alignment),
+        Some(Opcode::LLVMGetElementPtr) => {
+            let is_even = |index: &Value| {
+                index
+                    .as_int()
+                    .is_some_and(|it| (it as u64).is_multiple_of(alignment))
+            };
+            let step = u64::from(module.alignment_of(pointer.indexed_type()));
+            (step < alignment && !pointer.operands()[1..].iter().all(is_even))
+                || is_reinterpreted(module, pointer.operand(0), alignment)
+        }
+        _ => false,
+    }
+}
+
+fn accesses(module: &Module, instruction: Value) -> Vec<Access> {
+    let access = |pointer, bytes: Value, promised: u64, writes| {
+        // A GPU's back end uses the widest instruction that the promised alignment allows.
+        let widest = bytes
+            .as_int()
+            .map_or(1, |bytes| 1 << (bytes as u64).clamp(1, 16).ilog2());
+        Access {
             pointer,
-            bytes: None,
+            bytes,
+            alignment: promised.clamp(1, widest),
             writes,
-        }]
+        }
     };
-    let range = |index, writes| Access {
-        pointer: instruction.operand(index),
-        bytes: Some(instruction.operand(2)),
-        writes,
+    let number = |bytes| module.context().int(64).constant(bytes);
+    let single = |pointer, writes| {
+        let of = written_value(instruction).unwrap_or(instruction).type_of();
+        vec![access(
+            pointer,
+            number(module.size_of(of)),
+            instruction.alignment().into(),
+            writes,
+        )]
+    };
+    let range = |index, writes| {
+        let promised = instruction.number_attribute(Place::Parameter(index), "align");
+        access(
+            instruction.operand(index),
+            instruction.operand(2),
+            promised.unwrap_or(1),
+            writes,
+        )
     };
     match (instruction.callee(), pointer_operand(instruction)) {
-        (Some(callee), _) if is_indirect_call(instruction) => single(callee, false),
+        (Some(callee), _) if is_indirect_call(instruction) => {
+            vec![access(callee, number(1), 1, false)]
+        }
         (Some(callee), _) => match callee.name().split('.').collect::<Vec<_>>()[..] {
             ["llvm", "memcpy" | "memmove", ..] => vec![range(0, true), range(1, false)],
             ["llvm", "memset", ..] => vec![range(0, true)],

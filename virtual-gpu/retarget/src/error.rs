@@ -19,6 +19,20 @@ pub enum Error {
         .0.join("\n  ")
     )]
     Undefined(Vec<String>),
+    /// A kernel's team-shared variables are too large.
+    #[error(
+"the kernel {kernel} has {bytes} bytes of team-shared variables, and the GPU that {model} \
+ stands for allows {}. Make them smaller, or put some in device memory",
+model.max_static_shared_bytes()
+)]
+    SharedMemory {
+        /// The kernel's symbol.
+        kernel: String,
+        /// What its variables take.
+        bytes: u64,
+        /// The virtual GPU that was asked for.
+        model: Model,
+    },
     /// The bitcode is another vendor's.
     #[error("{model} cannot run code for the target `{triple}`")]
     WrongTarget {

@@ -2,10 +2,10 @@
 
 use std::mem::offset_of;
 
-use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntUGE, LLVMIntULT};
-use devicertl_llvm::Opcode::{LLVMAdd, LLVMAnd, LLVMOr, LLVMSub};
+use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntNE, LLVMIntUGE, LLVMIntULT};
+use devicertl_llvm::Opcode::{LLVMAdd, LLVMAnd, LLVMOr, LLVMSub, LLVMUDiv};
 use devicertl_llvm::{Attribute, Builder, Module, Place, Type, Value};
-use devicertl_virtual_abi::{HELPER_PREFIX, Op, REGISTERS, Registers, Span};
+use devicertl_virtual_abi::{GRANULE_BYTES, HELPER_PREFIX, Op, REGISTERS, Registers, Span};
 
 use crate::symbols;
 
@@ -48,6 +48,7 @@ pub struct Helpers {
     check_stack: Value,
     check_read: Value,
     check_write: Value,
+    check_alignment: Value,
 }
 
 impl Helpers {
@@ -59,8 +60,9 @@ impl Helpers {
             simulate: declare(module, "simulate", word, 5, "noinline"),
             spend_fuel: declare(module, "spend_fuel", void, 0, "alwaysinline"),
             check_stack: declare(module, "check_stack", void, 1, "alwaysinline"),
-            check_read: declare(module, "check_read", void, 2, "noinline"),
-            check_write: declare(module, "check_write", void, 2, "noinline"),
+            check_read: declare(module, "check_read", void, 3, "noinline"),
+            check_write: declare(module, "check_write", void, 3, "noinline"),
+            check_alignment: declare(module, "check_alignment", void, 3, "alwaysinline"),
         };
         helpers.simulate.set_convention(PRESERVE_NONE);
         helpers.define_simulate();
@@ -83,29 +85,15 @@ impl Helpers {
                 )
             },
         );
-        for (helper, op) in [
-            (helpers.check_read, Op::Read),
-            (helpers.check_write, Op::Write),
-        ] {
-            helpers.define_guard(helper, op, |code, registers, access| {
-                let is_outside = |span: usize| {
-                    let start = code.load_at(word, registers, span + offset_of!(Span, start));
-                    let length = code.load_at(word, registers, span + offset_of!(Span, length));
-                    code.compare(code.binary(LLVMSub, access[0], start), LLVMIntUGE, length)
-                };
-                let spans = offset_of!(Registers, memory)..offset_of!(Registers, reserved);
-                let mut asks = module.context().int(1).constant(1);
-                for span in spans.step_by(size_of::<Span>()) {
-                    asks = code.binary(LLVMAnd, asks, is_outside(span));
-                }
-                if op == Op::Write {
-                    let is_watched =
-                        code.load_at(word, registers, offset_of!(Registers, is_watched));
-                    asks = code.binary(LLVMOr, asks, code.word_as(is_watched, asks.type_of()));
-                }
-                code.binary(LLVMAnd, asks, is_outside(offset_of!(Registers, stack)))
-            });
-        }
+        helpers.define_guard(helpers.check_alignment, Op::Read, |code, _, access| {
+            is_misaligned(code, access)
+        });
+        helpers.define_guard(helpers.check_read, Op::Read, |code, registers, access| {
+            must_ask(code, registers, access, false)
+        });
+        helpers.define_guard(helpers.check_write, Op::Write, |code, registers, access| {
+            must_ask(code, registers, access, true)
+        });
         helpers
     }
 
@@ -130,14 +118,20 @@ impl Helpers {
         site.call(code, self.check_stack, &[bytes]);
     }
 
-    /// Stops the lane unless `address` is the device's.
-    pub fn check_read(&self, code: &Builder, site: Site, address: Value, bytes: Value) {
-        site.call(code, self.check_read, &[address, bytes]);
+    /// Stops the lane unless it may make a read: of an address, a number of bytes, and the bits of
+    /// the address that must be 0.
+    pub fn check_read(&self, code: &Builder, site: Site, access: [Value; 3]) {
+        site.call(code, self.check_read, &access);
     }
 
     /// The same for a write, which the simulator may also be watching for.
-    pub fn check_write(&self, code: &Builder, site: Site, address: Value, bytes: Value) {
-        site.call(code, self.check_write, &[address, bytes]);
+    pub fn check_write(&self, code: &Builder, site: Site, access: [Value; 3]) {
+        site.call(code, self.check_write, &access);
+    }
+
+    /// The same for memory that is known to be the lane's to use.
+    pub fn check_alignment(&self, code: &Builder, site: Site, access: [Value; 3]) {
+        site.call(code, self.check_alignment, &access);
     }
 
     fn define_simulate(&self) {
@@ -174,6 +168,52 @@ impl Helpers {
         code.finish();
         Builder::at_end(done).finish();
     }
+}
+
+fn is_misaligned(code: &Builder, access: &[Value]) -> Value {
+    code.compare(
+        code.binary(LLVMAnd, access[0], access[2]),
+        LLVMIntNE,
+        code.word().zero(),
+    )
+}
+
+/// Whether the simulator must look at an access before the lane makes it.
+fn must_ask(code: &Builder, registers: Value, access: &[Value], writes: bool) -> Value {
+    let (word, byte) = (code.word(), code.word().context().int(8));
+    let offset_in = |span| {
+        let start = code.load_at(word, registers, span + offset_of!(Span, start));
+        code.binary(LLVMSub, access[0], start)
+    };
+    let is_outside = |span| {
+        let length = code.load_at(word, registers, span + offset_of!(Span, length));
+        code.compare(offset_in(span), LLVMIntUGE, length)
+    };
+    let device = offset_of!(Registers, device);
+    let is_elsewhere = is_outside(device);
+    let granule = code.binary(
+        LLVMUDiv,
+        offset_in(device),
+        word.constant(GRANULE_BYTES as u64),
+    );
+    let granules = code.load_at(code.pointer(), registers, offset_of!(Registers, granules));
+    let state = code.element(
+        byte,
+        granules,
+        code.select(is_elsewhere, word.zero(), granule),
+    );
+    let is_unallocated = code.compare(code.load(byte, state), LLVMIntEQ, byte.zero());
+
+    let spans = offset_of!(Registers, memory)..offset_of!(Registers, reserved);
+    let spans = spans.step_by(size_of::<Span>()).map(is_outside);
+    let is_foreign = spans.fold(is_elsewhere, |all, one| code.binary(LLVMAnd, all, one));
+    let mut asks = code.select(is_elsewhere, is_foreign, is_unallocated);
+    if writes {
+        let is_watched = code.load_at(word, registers, offset_of!(Registers, is_watched));
+        asks = code.binary(LLVMOr, asks, code.word_as(is_watched, asks.type_of()));
+    }
+    let asks = code.binary(LLVMAnd, asks, is_outside(offset_of!(Registers, stack)));
+    code.binary(LLVMOr, asks, is_misaligned(code, access))
 }
 
 fn declare(module: &Module, name: &str, result: Type, words: usize, inlining: &str) -> Value {

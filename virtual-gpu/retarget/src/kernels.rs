@@ -54,7 +54,7 @@ fn for_list(module: &Module, list: Value, phase: &str) -> Value {
 }
 
 /// Exports `kernel`'s entry and description.
-pub fn export(module: &Module, kernel: Value) {
+pub fn export(module: &Module, kernel: Value, shared_bytes: u64) {
     let context = module.context();
     let name = kernel.name();
     let signature = context.void().function(&[context.pointer(0)]);
@@ -65,7 +65,10 @@ pub fn export(module: &Module, kernel: Value) {
 
     let code = Builder::at_end(entry.append_block(""));
     let packed = entry.parameters()[0];
-    let mut description = vec![mode(module, &name).map_or(PLAIN_MODE.0.into(), |mode| mode as u64)];
+    let mut description = vec![
+        mode(module, &name).map_or(PLAIN_MODE.0.into(), |mode| mode as u64),
+        shared_bytes,
+    ];
     let mut arguments = Vec::new();
     let mut end = 0_u64;
     for (index, parameter) in (0..).zip(kernel.parameters()) {

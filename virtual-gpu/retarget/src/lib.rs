@@ -14,6 +14,7 @@ mod instrument;
 mod intrinsics;
 
 mod kernels;
+mod limits;
 mod maths;
 mod shared;
 mod symbols;
@@ -44,13 +45,14 @@ pub fn retarget(module: Module, model: Model) -> Result<Vec<u8>, Error> {
     host::finish_gpu_passes(&module, model)?;
     let mut kernels = kernels::find(&module);
     kernels.extend(kernels::for_constructors(&module));
+    let shared_bytes = limits::shared_bytes(&module, &kernels, model)?;
     host::adopt(&module, &machine);
     shared::gather(&module);
     maths::map_to_host(&module)?;
     intrinsics::refuse_the_unknown(&module)?;
     instrument::module(&module, model);
-    for kernel in kernels {
-        kernels::export(&module, kernel);
+    for (kernel, shared_bytes) in kernels.into_iter().zip(shared_bytes) {
+        kernels::export(&module, kernel, shared_bytes);
     }
     module.run_passes("always-inline", None)?;
     module.verify()?;

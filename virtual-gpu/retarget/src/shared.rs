@@ -1,6 +1,6 @@
 //! Gathers the team-shared variables into one block.
 
-use devicertl_llvm::Module;
+use devicertl_llvm::{Module, Value};
 use devicertl_virtual_abi::{MAX_DYNAMIC_SHARED_BYTES, SHARED, SHARED_BYTES, STATIC_SHARED_BYTES};
 
 use crate::symbols;
@@ -11,13 +11,19 @@ pub const ADDRESS_SPACE: u32 = 3;
 const BLOCK_ALIGNMENT: u32 = 1024;
 const DYNAMIC_ALIGNMENT: u64 = 64;
 
-/// Replaces each team-shared variable by its place in [`SHARED`].
-pub fn gather(module: &Module) {
+/// The module's team-shared variables.
+pub fn variables(module: &Module) -> Vec<Value> {
     let mut variables = module.globals();
     variables.retain(|global| global.type_of().address_space() == Some(ADDRESS_SPACE));
+    variables
+}
+
+/// Replaces each team-shared variable by its place in [`SHARED`].
+pub fn gather(module: &Module) {
     // Every array that is only declared names the start of dynamic shared memory.
-    let (dynamic, fixed): (Vec<_>, Vec<_>) =
-        variables.into_iter().partition(|v| v.is_declaration());
+    let (dynamic, fixed): (Vec<_>, Vec<_>) = variables(module)
+        .into_iter()
+        .partition(|v| v.is_declaration());
 
     let mut places = Vec::new();
     let mut end = 0_u64;

@@ -6,12 +6,25 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use devicertl_virtual_abi::Model;
 
+use crate::checks::address;
 use crate::error::Error;
+use crate::fault::Fault;
 use crate::image::Image;
 use crate::scheduler::signals;
 use crate::state::device::{Settings, State};
 use crate::state::image::Loaded;
 use crate::state::memory::Region;
+
+/// Which way a copy goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// From the host's memory to the device's.
+    ToDevice,
+    /// From the device's memory to the host's.
+    ToHost,
+    /// From the device's memory to itself.
+    WithinDevice,
+}
 
 /// A virtual GPU. Its clones are the same device.
 #[derive(Clone)]
@@ -46,7 +59,59 @@ impl Device {
 
     /// Frees either kind of memory.
     pub fn free(&self, start: NonNull<u8>) -> Result<(), Error> {
-        self.0.memory.free(start.as_ptr() as usize)
+        self.0.memory.free(start.as_ptr() as usize).map(drop)
+    }
+
+    /// Copies memory. Each side that `direction` says is the device's must lie within one allocation.
+    ///
+    /// # Safety
+    /// A side that is the host's is valid for `bytes`, and no kernel is using either side.
+    pub unsafe fn copy(
+        &self,
+        direction: Direction,
+        to: *mut u8,
+        from: *const u8,
+        bytes: usize,
+    ) -> Result<(), Error> {
+        if direction != Direction::ToHost {
+            self.check_range(to.addr(), bytes)?;
+        }
+        if direction != Direction::ToDevice {
+            self.check_range(from.addr(), bytes)?;
+        }
+        // SAFETY: the device's sides are allocated, and the caller vouches for the host's.
+        unsafe { to.copy_from(from, bytes) };
+        Ok(())
+    }
+
+    /// Sets `count` elements of device memory, which must lie within one allocation.
+    ///
+    /// # Safety
+    /// `start` is aligned, and no kernel is using the elements.
+    pub unsafe fn fill<T: Copy>(&self, start: *mut T, value: T, count: usize) -> Result<(), Error> {
+        self.check_range(start.addr(), count.saturating_mul(size_of::<T>()))?;
+        // SAFETY: the elements are allocated, and the caller has them to itself.
+        (0..count).for_each(|index| unsafe { start.add(index).write(value) });
+        Ok(())
+    }
+
+    fn check_range(&self, start: usize, bytes: usize) -> Result<(), Error> {
+        address::check_range(&self.0.memory, start, bytes).map_err(|problem| {
+            Error::Fault(Box::new(Fault {
+                kind: problem.kind,
+                report: problem.text,
+            }))
+        })
+    }
+
+    /// The most that kernels can get from CUDA's `malloc`.
+    pub fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes.load(Relaxed)
+    }
+
+    /// Sets that.
+    pub fn set_heap_bytes(&self, bytes: usize) {
+        self.0.heap_bytes.store(bytes, Relaxed);
     }
 
     /// Lets kernels use all of the host's memory, as with unified shared memory.

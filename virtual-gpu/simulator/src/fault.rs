@@ -16,8 +16,16 @@ pub enum FaultKind {
     StackOverflow,
     /// The kernel ran a trap instruction, or one that has no meaning.
     Trap,
-    /// A thread used memory that is not the device's, or not its own.
+    /// A thread used a null or wild pointer, or memory that is not its own.
     BadAddress,
+    /// A thread used host memory that was not mapped.
+    Unmapped,
+    /// An access or a copy left the memory that was allocated.
+    OutOfBounds,
+    /// An access or a copy used memory that was freed.
+    UseAfterFree,
+    /// An address is not a multiple of what the access needs.
+    Misaligned,
 }
 
 impl fmt::Display for FaultKind {
@@ -28,7 +36,10 @@ impl fmt::Display for FaultKind {
             Self::InactiveLane => "shuffle from an inactive lane",
             Self::StackOverflow => "stack overflow",
             Self::Trap => "trap",
-            Self::BadAddress => "bad address",
+            Self::BadAddress | Self::Unmapped => "bad address",
+            Self::OutOfBounds => "out of bounds",
+            Self::UseAfterFree => "use after free",
+            Self::Misaligned => "misaligned address",
         })
     }
 }

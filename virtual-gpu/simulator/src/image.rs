@@ -34,6 +34,7 @@ pub struct Kernel {
     name: String,
     entry: usize,
     mode: Mode,
+    shared_bytes: u32,
     parameters: Vec<Parameter>,
 }
 
@@ -64,7 +65,8 @@ impl Image {
             name: name.into(),
             entry: entry.start,
             mode: Mode(numbers[0] as u8),
-            parameters: numbers[1..].chunks(2).map(parameter).collect(),
+            shared_bytes: numbers[1],
+            parameters: numbers[2..].chunks(2).map(parameter).collect(),
         })
     }
 }
@@ -75,7 +77,9 @@ impl Kernel {
     /// # Safety
     /// The arguments must be valid for the kernel, and the kernel sound: it runs in this process.
     pub unsafe fn launch(&self, shape: &Shape, arguments: &[u8]) -> Result<(), Error> {
-        shape.check().map_err(Error::BadLaunch)?;
+        shape
+            .check(self.shared_bytes, self.image.0.device.model)
+            .map_err(Error::BadLaunch)?;
         if arguments.len() < self.argument_bytes() {
             let (needed, given) = (self.argument_bytes(), arguments.len());
             return Err(Error::BadLaunch(format!(
@@ -122,9 +126,9 @@ impl Kernel {
             .map_or(0, |last| last.offset + last.size)
     }
 
-    /// The team-shared memory that the variables of its image take.
+    /// The team-shared memory that its variables take.
     pub fn static_shared_bytes(&self) -> usize {
-        self.image.0.static_shared_bytes
+        self.shared_bytes as usize
     }
 }
 

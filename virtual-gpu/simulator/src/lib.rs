@@ -15,8 +15,8 @@ mod scheduler;
 mod services;
 mod state;
 
-pub use device::Device;
-pub use devicertl_virtual_abi::{MAX_DYNAMIC_SHARED_BYTES, Model};
+pub use device::{Device, Direction};
+pub use devicertl_virtual_abi::Model;
 pub use error::Error;
 pub use fault::{Fault, FaultKind};
 pub use image::{Image, Kernel, Parameter};

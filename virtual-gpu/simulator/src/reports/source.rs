@@ -7,7 +7,7 @@ use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use devicertl_virtual_abi::{ENTRY_SUFFIX, HELPER_PREFIX};
 use object::{Object, ObjectSection};
 
-use crate::state::image::{Elf, Loaded};
+use crate::state::image::{Elf, Loaded, Statement};
 use crate::state::lane::Lane;
 
 /// Of a longer list of calls, only this many at each end are shown.
@@ -48,6 +48,25 @@ impl<'a> Source<'a> {
         calls
             .iter()
             .try_for_each(|call| write!(out, "\n    {call}"))
+    }
+
+    /// The line and column of the program's own source at which `lane` stands, in whichever call.
+    pub fn statement(&self, lane: &Lane) -> Option<Statement> {
+        return_addresses(lane).find_map(|address| {
+            let offset = (address - 1).checked_sub(self.image.span.start)?;
+            let mut frames = self
+                .lines
+                .as_ref()?
+                .find_frames(offset as u64)
+                .skip_all_loads()
+                .ok()?;
+            std::iter::from_fn(|| frames.next().ok()?).find_map(|frame| {
+                let at = frame.location?;
+                // The compiler's own headers wrap barriers, so every use would have their line.
+                let file = at.file.filter(|file| !file.contains("/lib/clang/"))?;
+                Some((file.into(), at.line?, at.column.unwrap_or(0)))
+            })
+        })
     }
 
     /// The function at `address`, after those that are inlined there.

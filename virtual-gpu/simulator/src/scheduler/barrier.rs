@@ -1,12 +1,14 @@
 //! A team's barriers. As in hardware, they count whole warps.
 
 use devicertl_abi::environment::Mode;
-use devicertl_virtual_abi::Op;
+use devicertl_virtual_abi::{Op, PLAIN_MODE};
 
 use crate::fault::{FaultKind, Problem, Stop};
+use crate::reports::source::Source;
 use crate::scheduler::warp::Warp;
 use crate::state::lane::{Lane, lanes_of, lowest};
 use crate::state::launch::Launch;
+use crate::state::memory::lock;
 
 const BARRIERS: usize = 16;
 
@@ -131,7 +133,10 @@ fn misalignment(launch: &Launch, warps: &[Warp], lanes: &[Lane]) -> Option<&'sta
         false => lanes[thread].op != Op::Barrier,
     };
     let first = present().map(first_waiting).find(is_aligned)?;
-    let is_with_first = |thread: usize| lanes[thread].is_at_the_place_of(&lanes[first]);
+    let is_with_first = |thread: usize| {
+        lanes[thread].is_at_the_place_of(&lanes[first])
+            || is_one_directive(launch, &lanes[thread], &lanes[first])
+    };
     let is_together = present().all(|warp| match lockstep {
         true => is_with_first(first_waiting(warp)),
         false => waiting(warp).all(is_with_first),
@@ -142,6 +147,22 @@ fn misalignment(launch: &Launch, warps: &[Warp], lanes: &[Lane]) -> Option<&'sta
     let has_absentees = |warp: &Warp| warp.live | warp.returned != warp.at_barrier;
     (!launch.is_generic() && warps.iter().any(has_absentees))
         .then_some("only some threads of a team reach a barrier")
+}
+
+/// Whether two threads have come through different calls to one barrier of an OpenMP program.
+/// Inlining may have made several instructions of it, so the source decides.
+fn is_one_directive(launch: &Launch, lane: &Lane, other: &Lane) -> bool {
+    let mut known = lock(&launch.image.statements);
+    let [own, other] = [lane, other].map(|lane| {
+        if !known.contains_key(lane.path()) {
+            known.insert(
+                lane.path().into(),
+                Source::new(launch.image).statement(lane),
+            );
+        }
+        lane.path()
+    });
+    launch.mode != PLAIN_MODE && known[own].is_some() && known[own] == known[other]
 }
 
 fn count_votes(op: Op, warps: &[Warp], lanes: &mut [Lane]) {

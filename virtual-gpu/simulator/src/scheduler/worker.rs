@@ -50,7 +50,13 @@ impl<'a> Worker<'a> {
                 is_watched: 0,
                 simulator: round::simulator,
                 stack: Span::default(),
-                memory: [launch.device.memory.usable(), shared, launch.image.span],
+                device: launch.device.memory.span(),
+                granules: launch.device.memory.granules(),
+                memory: [
+                    launch.device.memory.shared_with_host(),
+                    shared,
+                    launch.image.span,
+                ],
                 reserved: [0; 3],
             });
         }

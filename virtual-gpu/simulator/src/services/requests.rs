@@ -9,7 +9,7 @@ use crate::fault::{FaultKind, Problem};
 use crate::services::packets::Packets;
 use crate::services::print;
 use crate::state::lane::Lane;
-use crate::state::memory::{PAGE_BYTES, Region};
+use crate::state::memory::PAGE_BYTES;
 use crate::state::processor::Processor;
 use crate::state::shape::coordinate;
 
@@ -70,11 +70,17 @@ impl Request<'_, '_> {
         a: usize,
         b: usize,
     ) -> Result<u64, Problem> {
-        let memory = &self.processor.launch.device.memory;
+        let device = self.processor.launch.device;
+        let low_bits = self.lane.arguments[2] as usize;
         registers.changed |= u64::from(!matches!(op, Op::Read | Op::Write));
         match op {
             Op::Read | Op::Write if b == 0 => Ok(0),
-            Op::Read => address::check(self.processor, registers, a).map(|()| 0),
+            Op::Read | Op::Write if a & low_bits != 0 => {
+                // A wild pointer is often misaligned too, which is the lesser news.
+                address::check(self.processor.launch, registers, a)?;
+                address::check_alignment(a, low_bits).map(|()| 0)
+            }
+            Op::Read => address::check(self.processor.launch, registers, a).map(|()| 0),
             Op::Write => {
                 let recurrence = &mut self.lane.recurrence;
                 if registers.is_watched != 0
@@ -85,19 +91,17 @@ impl Request<'_, '_> {
                 {
                     (registers.changed, registers.is_watched) = (1, 0);
                 }
-                address::check(self.processor, registers, a).map(|()| 0)
+                address::check(self.processor.launch, registers, a).map(|()| 0)
             }
             Op::Print => {
                 self.processor.has_printed = true;
                 print::vprintf(a, b, &|address| {
-                    address::check(self.processor, registers, address)
+                    address::check(self.processor.launch, registers, address)
                 })
             }
-            Op::Allocate => Ok(memory
-                .allocate(Region::Device, a)
-                .map_or(0, |at| at.as_ptr() as u64)),
+            Op::Allocate => Ok(device.malloc(a) as u64),
             Op::Free if a == 0 => Ok(0),
-            Op::Free => memory.free(a).map(|()| 0).map_err(|error| {
+            Op::Free => device.free_malloced(a).map(|()| 0).map_err(|error| {
                 Problem::new(
                     FaultKind::BadAddress,
                     format!("cannot free memory: {error}"),

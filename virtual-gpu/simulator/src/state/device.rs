@@ -1,15 +1,18 @@
 //! A device and its settings.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use devicertl_virtual_abi::Model;
 
 use crate::error::Error;
 use crate::state::lane::Stacks;
-use crate::state::memory::Memory;
+use crate::state::memory::{Memory, Region};
 
 const DEFAULT_STACK_BYTES: usize = 512 << 10;
+
+/// The heap of CUDA's `malloc`, unless the host sets another size.
+const DEFAULT_HEAP_BYTES: usize = 8 << 20;
 
 /// Where the clock starts. Code may take a time of 0 to mean none.
 pub const FIRST_NANOSECOND: u64 = 1_000_000_000;
@@ -49,6 +52,9 @@ pub struct State {
     pub cores: usize,
     pub memory: Memory,
     pub stack_bytes: AtomicUsize,
+    /// The most that kernels can get from CUDA's `malloc`, and what they have now.
+    pub heap_bytes: AtomicUsize,
+    malloced_bytes: AtomicUsize,
     /// Stacks that no team is using. Their pages are already mapped, which makes a launch quick.
     pub spare_stacks: Mutex<Vec<Stacks>>,
     /// The launches so far.
@@ -67,10 +73,36 @@ impl State {
             cores: std::thread::available_parallelism().map_or(1, usize::from),
             memory: Memory::new()?,
             stack_bytes: DEFAULT_STACK_BYTES.into(),
+            heap_bytes: DEFAULT_HEAP_BYTES.into(),
+            malloced_bytes: 0.into(),
             spare_stacks: Mutex::default(),
             launches: 0.into(),
             clock: FIRST_NANOSECOND.into(),
             working: 0.into(),
         })
+    }
+
+    /// CUDA's `malloc`, which gives 0 when its heap is full.
+    pub fn malloc(&self, bytes: usize) -> usize {
+        let limit = self.heap_bytes.load(Relaxed);
+        let grow = |taken: usize| taken.checked_add(bytes).filter(|&total| total <= limit);
+        if self
+            .malloced_bytes
+            .try_update(Relaxed, Relaxed, grow)
+            .is_err()
+        {
+            return 0;
+        }
+        let block = self.memory.allocate(Region::Device, bytes);
+        let block = block.inspect_err(|_| _ = self.malloced_bytes.fetch_sub(bytes, Relaxed));
+        block.map_or(0, |start| start.addr().get())
+    }
+
+    /// CUDA's `free`.
+    pub fn free_malloced(&self, start: usize) -> Result<(), Error> {
+        let bytes = self.memory.free(start)?;
+        let shrink = |taken: usize| Some(taken.saturating_sub(bytes));
+        _ = self.malloced_bytes.try_update(Relaxed, Relaxed, shrink);
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use devicertl_virtual_abi::{Model, REGISTERS, SHARED, SHARED_BYTES, STATIC_SHARED_BYTES, Span};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
@@ -21,6 +21,9 @@ const HOST_HEADER: &[u8; 20] = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0\x3e
 
 pub type Elf<'a> = ElfFile64<'a, LittleEndian>;
 
+/// A file, a line and a column.
+pub type Statement = (String, u32, u32);
+
 pub struct Loaded {
     pub device: Arc<State>,
     pub bytes: Vec<u8>,
@@ -28,6 +31,8 @@ pub struct Loaded {
     pub symbols: HashMap<String, Span>,
     pub static_shared_bytes: usize,
     pub shared_bytes: usize,
+    /// Where in the source the barriers are that threads have reached, by the threads' paths.
+    pub statements: Mutex<HashMap<Vec<u32>, Option<Statement>>>,
     registers: usize,
     shared: usize,
     _library: Library,
@@ -103,6 +108,7 @@ impl Loaded {
             shared_bytes,
             registers,
             shared,
+            statements: Mutex::default(),
             _library: library,
             _file: file,
         })

@@ -1,15 +1,17 @@
 //! The device's memory: one range of the host's address space, apart from all else.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::io;
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use devicertl_virtual_abi::Span;
+use devicertl_virtual_abi::{GRANULE_BYTES, Span};
 use range_alloc::RangeAllocator;
 
 use crate::error::Error;
+use crate::fault::{FaultKind, Problem};
 
 /// Fills memory that nothing has written. As a number it is large, and as a pointer invalid.
 pub const GARBAGE: u8 = 0xdb;
@@ -20,7 +22,11 @@ const FILLED_BYTES: usize = 1 << 20;
 /// Larger allocations go back to the system when they are freed.
 const KEPT_BYTES: usize = 16 << 20;
 
-const ALIGNMENT: usize = 256;
+/// Freed blocks are kept from reuse, so that a late access is noticed: up to this many, and up to
+/// this much real memory.
+const QUARANTINED_BLOCKS: usize = 4096;
+const QUARANTINED_BYTES: usize = KEPT_BYTES;
+
 pub const PAGE_BYTES: usize = 4096;
 
 /// Device pointers are the same in every run, if this address is free.
@@ -72,11 +78,45 @@ pub enum Region {
 
 struct Heap {
     free: RangeAllocator<usize>,
-    ends: HashMap<usize, usize>,
+    /// The bytes that were asked for, by the start of each allocation.
+    allocated: BTreeMap<usize, usize>,
+    /// Freed blocks, the oldest first.
+    quarantine: VecDeque<Range<usize>>,
+    quarantined_bytes: usize,
+}
+
+/// The real memory that a freed block keeps.
+fn kept_bytes(block: &Range<usize>) -> usize {
+    if block.len() > KEPT_BYTES {
+        0
+    } else {
+        block.len()
+    }
+}
+
+impl Heap {
+    /// Lets the block that was freed longest ago be used again, if there is one.
+    fn release_oldest(&mut self) -> Option<()> {
+        let block = self.quarantine.pop_front()?;
+        self.quarantined_bytes -= kept_bytes(&block);
+        self.free.free_range(block);
+        Some(())
+    }
+
+    fn take(&mut self, length: usize) -> Option<Range<usize>> {
+        loop {
+            match self.free.allocate_range(length) {
+                Ok(range) => return Some(range),
+                Err(_) => self.release_oldest()?,
+            }
+        }
+    }
 }
 
 pub struct Memory {
     mapping: Mapping,
+    /// A byte for each granule, which is 1 while the granule is allocated.
+    granules: Mapping,
     heaps: [Mutex<Heap>; 2],
     /// Where the loaded images lie.
     pub images: Mutex<Vec<Span>>,
@@ -91,10 +131,13 @@ impl Memory {
         let heaps = [mapping.0.start, mapping.0.start + half].map(|start| {
             Mutex::new(Heap {
                 free: RangeAllocator::new(start..start + half),
-                ends: HashMap::new(),
+                allocated: BTreeMap::new(),
+                quarantine: VecDeque::new(),
+                quarantined_bytes: 0,
             })
         });
         Ok(Self {
+            granules: Mapping::new(0, 2 * half / GRANULE_BYTES)?,
             mapping,
             heaps,
             images: Mutex::default(),
@@ -102,14 +145,26 @@ impl Memory {
         })
     }
 
-    /// All that a kernel may use, beyond its own variables.
-    pub fn usable(&self) -> Span {
-        match self.shares_host.load(Relaxed) {
-            true => Span {
-                start: PAGE_BYTES,
-                length: isize::MAX as usize,
-            },
-            false => self.mapping.0,
+    /// Both regions.
+    pub fn span(&self) -> Span {
+        self.mapping.0
+    }
+
+    /// The table for `Registers::granules`.
+    pub fn granules(&self) -> *const u8 {
+        self.granules.0.start as *const u8
+    }
+
+    /// What kernels may use of the host's memory.
+    pub fn shared_with_host(&self) -> Span {
+        let length = if self.shares_host.load(Relaxed) {
+            isize::MAX as usize
+        } else {
+            0
+        };
+        Span {
+            start: PAGE_BYTES,
+            length,
         }
     }
 
@@ -127,28 +182,75 @@ impl Memory {
             .any(|image| image.contains(address))
     }
 
+    fn heap_of(&self, address: usize) -> MutexGuard<'_, Heap> {
+        lock(&self.heaps[usize::from(self.region(Region::Pinned).contains(address))])
+    }
+
+    /// The allocation whose granules hold `address`, with the size that was asked for.
+    pub fn allocation_at(&self, address: usize) -> Option<Span> {
+        let heap = self.heap_of(address);
+        let (&start, &length) = heap.allocated.range(..=address).next_back()?;
+        (address - start < rounded(length)?).then_some(Span { start, length })
+    }
+
+    /// Why `address`, which lies in this memory, is in no allocation.
+    pub fn explain_unallocated(&self, address: usize) -> Problem {
+        let heap = self.heap_of(address);
+        if heap.quarantine.iter().any(|block| block.contains(&address)) {
+            let text = format!("{address:#x} is in device memory that has been freed or unmapped");
+            return Problem::new(FaultKind::UseAfterFree, text);
+        }
+        let text = format!("{address:#x} is in none of the device's allocations");
+        Problem::new(FaultKind::OutOfBounds, text)
+    }
+
+    /// Notes whether `block` is allocated. The caller holds the lock of its heap.
+    fn mark(&self, block: &Range<usize>, is_allocated: bool) {
+        let first = self.granules.0.start + (block.start - self.mapping.0.start) / GRANULE_BYTES;
+        // SAFETY: the table has a byte for each granule, and only the block's owner changes these.
+        unsafe { (first as *mut u8).write_bytes(is_allocated.into(), block.len() / GRANULE_BYTES) };
+    }
+
     pub fn allocate(&self, region: Region, bytes: usize) -> Result<NonNull<u8>, Error> {
         let mut heap = lock(&self.heaps[region as usize]);
-        let length = bytes.max(1).checked_next_multiple_of(ALIGNMENT);
-        let range = length.and_then(|length| heap.free.allocate_range(length).ok());
+        let length = rounded(bytes).filter(|&length| length <= self.region(region).length);
+        let range = length.and_then(|length| heap.take(length));
         let range = range.ok_or(Error::OutOfMemory(bytes))?;
-        heap.ends.insert(range.start, range.end);
+        heap.allocated.insert(range.start, bytes);
+        self.mark(&range, true);
         let start = NonNull::new(range.start as *mut u8).ok_or(Error::OutOfMemory(bytes))?;
         // SAFETY: the range is in the mapping, and nobody else has it.
         unsafe { start.write_bytes(GARBAGE, range.len().min(FILLED_BYTES)) };
         Ok(start)
     }
 
-    pub fn free(&self, start: usize) -> Result<(), Error> {
-        let mut heap = lock(&self.heaps[usize::from(self.region(Region::Pinned).contains(start))]);
-        let end = heap.ends.remove(&start).ok_or(Error::NotAllocated(start))?;
+    /// Frees an allocation, and gives the bytes that were asked for.
+    pub fn free(&self, start: usize) -> Result<usize, Error> {
+        let mut heap = self.heap_of(start);
+        let bytes = heap
+            .allocated
+            .remove(&start)
+            .ok_or(Error::NotAllocated(start))?;
+        let end = start + rounded(bytes).unwrap_or(bytes);
+        self.mark(&(start..end), false);
         if end - start > KEPT_BYTES {
             let first = start.next_multiple_of(PAGE_BYTES);
             let length = (end - first) / PAGE_BYTES * PAGE_BYTES;
             // SAFETY: these pages lie wholly in the freed range.
             unsafe { libc::madvise(first as _, length, libc::MADV_DONTNEED) };
         }
-        heap.free.free_range(start..end);
-        Ok(())
+        heap.quarantined_bytes += kept_bytes(&(start..end));
+        heap.quarantine.push_back(start..end);
+        while heap.quarantine.len() > QUARANTINED_BLOCKS
+            || heap.quarantined_bytes > QUARANTINED_BYTES
+        {
+            heap.release_oldest();
+        }
+        Ok(bytes)
     }
+}
+
+/// The size of the granules that hold `bytes`.
+fn rounded(bytes: usize) -> Option<usize> {
+    bytes.max(1).checked_next_multiple_of(GRANULE_BYTES)
 }

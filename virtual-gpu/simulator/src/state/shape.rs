@@ -1,6 +1,6 @@
 //! The size of a launch, and positions in it.
 
-use devicertl_virtual_abi::MAX_DYNAMIC_SHARED_BYTES;
+use devicertl_virtual_abi::Model;
 
 /// The size of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,9 @@ impl Shape {
     /// The most teams along each axis.
     pub const MAX_TEAMS: [u32; 3] = [i32::MAX as u32, 65535, 65535];
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    /// Says why `model` cannot launch this for a kernel whose variables take `static_bytes` of
+    /// team-shared memory.
+    pub(crate) fn check(&self, static_bytes: u32, model: Model) -> Result<(), String> {
         let Self {
             teams,
             threads,
@@ -43,10 +45,10 @@ impl Shape {
                 Self::MAX_TEAMS
             ));
         }
-        if *bytes > MAX_DYNAMIC_SHARED_BYTES {
-            let most = MAX_DYNAMIC_SHARED_BYTES;
+        let most = model.max_shared_bytes();
+        if bytes.saturating_add(static_bytes) > most {
             return Err(format!(
-                "a team has at most {most} bytes of dynamic shared memory, not {bytes}"
+                "a team has at most {most} bytes of shared memory, not {static_bytes} for the kernel's variables and {bytes} more"
             ));
         }
         Ok(())
