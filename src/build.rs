@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use devicertl_toolchain::{Arch, Llvm, Vendor, VirtualGpu, installed_gpus};
 use tempfile::TempDir;
 
@@ -32,10 +32,17 @@ impl Build {
     pub fn new(options: BuildOptions) -> Result<Self> {
         let named = options.arch().map(Arch::parse_list).transpose()?;
         let llvm = Llvm::find()?;
-        let mut archs = named.unwrap_or_else(|| installed_gpus(&llvm));
+        let mut archs = match named {
+            None if options.check => Vec::new(),
+            named => named.unwrap_or_else(|| installed_gpus(&llvm)),
+        };
         if archs.is_empty() {
             archs.push(Arch::Virtual(VirtualGpu::Nvidia32));
         }
+        ensure!(
+            !options.check || matches!(archs[..], [Arch::Virtual(_)]),
+            "only the virtual GPU can check a program. Use `--arch virtual32` or `--arch virtual64`"
+        );
         Ok(Self {
             options,
             archs,
@@ -64,7 +71,7 @@ impl Build {
 
     /// Whether the build is for the virtual GPU only because no real one was found.
     pub fn fell_back(&self) -> bool {
-        self.options.arch().is_none() && self.virtual_gpu().is_some()
+        self.options.arch().is_none() && !self.options.check && self.virtual_gpu().is_some()
     }
 
     /// Says so if the build is for the virtual GPU without the user having asked.
@@ -110,6 +117,14 @@ impl Build {
     /// The plugin to load: the whole pass, or with `--no-pass` its repairs.
     pub fn pass(&self) -> Result<Option<PathBuf>> {
         self.libraries.pass(!self.options.no_pass)
+    }
+
+    /// The flag that loads the plugin for `--check`, if that is asked for.
+    pub fn check_plugin(&self) -> Result<Option<OsString>> {
+        let plugin = self.options.check.then(|| self.libraries.check_plugin());
+        Ok(plugin
+            .transpose()?
+            .map(|path| joined("-fpass-plugin=", path)))
     }
 
     /// A folder for temporary files, which is deleted with the build.

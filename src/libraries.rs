@@ -13,6 +13,8 @@ const PASS: &str = "libdevicertl_pass.so";
 /// A copy of [`PASS`]. Under this name the plugin runs only its repairs.
 const REPAIRS: &str = "libdevicertl_repairs.so";
 
+/// Another copy, which only prepares a file for `devicertl check`.
+const CHECK: &str = "libdevicertl_check.so";
 /// A folder that is laid out as `devicertl install` writes it.
 #[derive(Debug)]
 pub struct Libraries {
@@ -67,6 +69,11 @@ impl Libraries {
         self.path(archive.join("libompdevice.a"))
     }
 
+    /// The plugin that `--check` loads after the pass.
+    pub fn check_plugin(&self) -> Result<PathBuf> {
+        self.path(CHECK)
+    }
+
     /// The pass, with its optimisations or with only its repairs. A folder that holds another
     /// runtime's libraries has neither.
     pub fn pass(&self, optimises: bool) -> Result<Option<PathBuf>> {
@@ -82,6 +89,8 @@ impl Libraries {
 /// The files that make a folder of libraries: relative paths and contents.
 fn files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     let pass = FILES.iter().find(|(name, _)| *name == PASS);
-    let repairs = pass.map(|&(_, contents)| (REPAIRS, contents));
-    FILES.iter().copied().chain(repairs)
+    let copies = pass
+        .into_iter()
+        .flat_map(|&(_, contents)| [(REPAIRS, contents), (CHECK, contents)]);
+    FILES.iter().copied().chain(copies)
 }

@@ -15,6 +15,11 @@ pub struct BuildOptions {
     #[arg(long)]
     pub debug: bool,
 
+    /// Build for the virtual GPU, so that a run reports races, bad accesses, uninitialised values
+    /// and stale mappings: see `devicertl check`
+    #[arg(long)]
+    pub check: bool,
+
     /// Size of the device heap, such as 512MiB or 2GiB [default: 256MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_heap_size)]
     pub heap_size: Option<u64>,

@@ -184,6 +184,11 @@ pub mod target_kernel {
     /// The structure that LLVM calls `KernelArgsTy`.
     pub const ARGUMENTS: u32 = 5;
 
+    /// The offset in [`ARGUMENTS`] of the number of mapped items, an `i32`.
+    pub const COUNT_OFFSET: usize = 4;
+    /// The offsets there of the arrays of their addresses, sizes, map types and names.
+    pub const MAP_OFFSETS: [usize; 4] = [16, 24, 32, 40];
+
     /// The positions of the fields of [`ARGUMENTS`].
     pub mod field {
         /// The structure's version, which is [`super::VERSION`].
@@ -198,4 +203,34 @@ pub mod target_kernel {
 
     /// The version of [`ARGUMENTS`] that the compilers write.
     pub const VERSION: u32 = 3;
+}
+
+/// Maps, unmaps or updates data, on the host.
+pub mod target_data {
+    /// Starts the name of each.
+    pub const PREFIX: &str = "__tgt_target_data_";
+    /// The device's number, or -1 for the default. [`super::target_kernel`] has it here too.
+    pub const DEVICE: u32 = 1;
+    /// The number of items.
+    pub const COUNT: u32 = 2;
+    /// The arrays of their addresses, sizes, map types and names.
+    pub const MAPS: [u32; 4] = [4, 5, 6, 7];
+}
+
+/// Makes and starts a task.
+pub mod task {
+    /// Makes one, given among other things the function that runs it.
+    pub const ALLOCATE: &str = "__kmpc_omp_task_alloc";
+    /// The same for a `target` construct.
+    pub const ALLOCATE_FOR_TARGET: &str = "__kmpc_omp_target_task_alloc";
+    /// Lets one run, now or later.
+    pub const START: &str = "__kmpc_omp_task";
+    /// The same, once its dependences are met.
+    pub const START_WITH_DEPENDENCES: &str = "__kmpc_omp_task_with_deps";
+    /// The task, in a call of either.
+    pub const TASK: u32 = 2;
+    /// The number of its dependences.
+    pub const DEPENDENCE_COUNT: u32 = 3;
+    /// The array of them.
+    pub const DEPENDENCES: u32 = 4;
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 use devicertl_abi::LLVM_MAJOR;
 
@@ -29,6 +29,10 @@ pub struct Flags {
 
 impl Flags {
     pub fn execute(self) -> Result<ExitCode> {
+        ensure!(
+            !self.options.check,
+            "flags cannot keep a later -O2 from device code. Build with `devicertl cc --check`"
+        );
         let build = Build::new(self.options)?;
         build.announce_fallback();
         std::io::stdout().write_all(&line(&build)?)?;

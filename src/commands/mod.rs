@@ -1,5 +1,6 @@
 //! The subcommands, one in each file.
 
+mod check;
 mod compile;
 mod devices;
 mod doctor;
@@ -43,6 +44,9 @@ struct Cli {
 enum Command {
     /// Build a program and run it: on a GPU if there is one, else on the virtual GPU
     Run(run::Run),
+    /// Run a program on the virtual GPU, and report its races, bad accesses and stale mappings
+    #[command(after_help = check::DETAILS)]
+    Check(check::Check),
     /// Compile and link C: clang with OpenMP offloading and this runtime
     Cc(compile::Compile),
     /// Compile and link C++: clang++ with OpenMP offloading and this runtime
@@ -75,6 +79,7 @@ enum Command {
 pub fn execute() -> anyhow::Result<ExitCode> {
     match Cli::parse().command {
         Command::Run(run) => run.execute(),
+        Command::Check(check) => check.execute(),
         Command::Cc(compiler) => compiler.execute(Language::C),
         Command::Cxx(compiler) => compiler.execute(Language::Cxx),
         Command::Fc(compiler) => compiler.execute(Language::Fortran),

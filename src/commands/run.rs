@@ -65,6 +65,17 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<ExitCode> {
+        self.execute_with(&[])
+    }
+
+    /// Builds with `--check`.
+    pub fn checked(mut self) -> Self {
+        self.options.check = true;
+        self
+    }
+
+    /// Runs the program with these variables added to its environment.
+    pub fn execute_with(self, environment: &[(&str, &str)]) -> Result<ExitCode> {
         let language = self.language()?;
         let mut options = self.options.clone();
         let device = self
@@ -102,7 +113,8 @@ impl Run {
         let mut program = Command::new(format!("/proc/self/fd/{}", executable.as_raw_fd()));
         program
             .arg0(self.files[0].with_extension(""))
-            .args(self.args);
+            .args(self.args)
+            .envs(environment.iter().copied());
         // Otherwise a kernel that cannot be launched would quietly run on the host.
         if std::env::var_os("OMP_TARGET_OFFLOAD").is_none() {
             program.env("OMP_TARGET_OFFLOAD", "mandatory");

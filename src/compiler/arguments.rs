@@ -28,6 +28,11 @@ pub fn for_any_compiler(build: &Build, links: bool) -> Result<Vec<OsString>> {
     if build.options.debug {
         args.push(ALL_DEBUG_KINDS.into());
     }
+    if build.options.check {
+        // Reports name variables, and the lines of host code.
+        args.push("-g".into());
+        args.extend(links.then(|| format!("-Wl,{}", link::UNOPTIMISED).into()));
+    }
 
     if build.vendors().any(|vendor| vendor == Vendor::Amd) {
         args.push(joined(

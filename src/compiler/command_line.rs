@@ -83,7 +83,7 @@ impl<'a> Flag<'a> {
             ("--arch" | "--heap-size", _) => Self::Own {
                 takes_value: value.is_none(),
             },
-            ("--debug" | "--no-pass" | "--pass" | "--help", None) => {
+            ("--check" | "--debug" | "--no-pass" | "--pass" | "--help", None) => {
                 Self::Own { takes_value: false }
             }
             ("--offload-arch", Some(list)) => Self::Gpus {

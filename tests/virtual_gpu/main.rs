@@ -2,6 +2,7 @@
 
 mod amd_limits;
 mod behaviour;
+mod check;
 mod program;
 mod refusals;
 mod reports;

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/virtual_gpu/programs");
+pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/virtual_gpu/programs");
 
 pub const ARCHS: [&str; 3] = ["virtual32", "virtual64", "virtual32-amd"];
 
@@ -18,7 +18,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn of(command: &mut Command) -> Self {
+    pub fn of(command: &mut Command) -> Self {
         let Output {
             status,
             stdout,

@@ -11,7 +11,7 @@ fn assert_refused(arch: &str, flags: &[&str], things: &[(&str, &str)]) {
         let place = line_of(FILE, comment);
         let mut lines = outcome.text.lines();
         assert!(
-            lines.any(|line| line.contains(name) && line.ends_with(&place)),
+            lines.any(|line| line.contains(name) && line.trim_end_matches(':').ends_with(&place)),
             "{}",
             outcome.text
         );
@@ -41,7 +41,10 @@ fn an_undefined_function() {
     assert_refused(
         "virtual32",
         &["-DUNDEFINED"],
-        &[("defined_nowhere", "undefined")],
+        &[
+            ("defined_nowhere", "undefined"),
+            ("erfc", "the host has it"),
+        ],
     );
 }
 

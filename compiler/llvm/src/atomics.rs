@@ -1,14 +1,17 @@
 //! The ordering of atomic accesses.
 
-use crate::{Builder, Ordering, Value, llvm};
+use crate::{Builder, Opcode, Ordering, Value, llvm};
 
 impl Value {
-    /// The ordering of a load, a store, an `atomicrmw` or a fence.
+    /// The ordering of a load, a store, an `atomicrmw` or a fence; of a `cmpxchg`, that on success.
     pub fn ordering(self) -> Ordering {
-        llvm!(core::LLVMGetOrdering(self.0))
+        match self.opcode() {
+            Some(Opcode::LLVMAtomicCmpXchg) => llvm!(core::LLVMGetCmpXchgSuccessOrdering(self.0)),
+            _ => llvm!(core::LLVMGetOrdering(self.0)),
+        }
     }
 
-    /// Sets that ordering.
+    /// Sets the ordering of any of those but a `cmpxchg`.
     pub fn set_ordering(self, ordering: Ordering) {
         llvm!(core::LLVMSetOrdering(self.0, ordering));
     }

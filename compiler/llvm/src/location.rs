@@ -1,10 +1,12 @@
 //! Source locations, and the debug information that holds them.
 
+use std::path::PathBuf;
 use std::ptr::null_mut;
 
+use llvm_sys::LLVMDbgRecordKind;
 use llvm_sys::prelude::LLVMMetadataRef;
 
-use crate::{Builder, Module, Value, copy_text, llvm};
+use crate::{Builder, Module, Value, copy_text, llvm, walk};
 
 /// A function's debug information, or the lack of it.
 #[derive(Clone, Copy)]
@@ -36,6 +38,40 @@ impl Value {
     /// Removes an instruction's source location.
     pub fn clear_location(self) {
         llvm!(debuginfo::LLVMInstructionSetDebugLoc(self.0, null_mut()));
+    }
+}
+
+impl Value {
+    /// The whole path, line and column of an instruction or a function, if they are known.
+    pub fn source_position(self) -> Option<(PathBuf, u32, u32)> {
+        let ((file, line), mut length) = (self.source_line()?, 0);
+        let start = llvm!(core::LLVMGetDebugLocDirectory(self.0, &mut length));
+        let column = self
+            .opcode()
+            .map_or(0, |_| llvm!(core::LLVMGetDebugLocColumn(self.0)));
+        Some((
+            PathBuf::from(copy_text(start, length as usize)).join(file),
+            line,
+            column,
+        ))
+    }
+
+    /// The source's variables that are declared just before an instruction: each one's address and name.
+    pub fn declared_variables(self) -> Vec<(Value, String)> {
+        let first = llvm!(core::LLVMGetFirstDbgRecord(self.0));
+        let records = walk(first, |at| llvm!(core::LLVMGetNextDbgRecord(at)));
+        let describe = |record| {
+            let kind = llvm!(core::LLVMDbgRecordGetKind(record));
+            matches!(kind, LLVMDbgRecordKind::LLVMDbgRecordDeclare).then_some(())?;
+            let address = Self::present(llvm!(core::LLVMDbgVariableRecordGetValue(record, 0)))?;
+            let variable = llvm!(core::LLVMDbgVariableRecordGetVariable(record));
+            let variable = llvm!(core::LLVMMetadataAsValue(self.context().0, variable));
+            // A variable's operands are its scope, then its name.
+            let (name, mut length) = (Self::present(Value(variable).operand(1).0)?, 0);
+            let start = llvm!(core::LLVMGetMDString(name.0, &mut length));
+            Some((address, copy_text(start, length as usize)))
+        };
+        records.into_iter().filter_map(describe).collect()
     }
 }
 

@@ -16,6 +16,11 @@ impl Value {
         !llvm!(core::LLVMIsAGlobalAlias(self.0)).is_null()
     }
 
+    /// Whether this is a global variable that is never written.
+    pub fn is_read_only(self) -> bool {
+        self.is_global_variable() && llvm!(core::LLVMIsGlobalConstant(self.0)) != 0
+    }
+
     /// Whether this is an operation on constants, such as a cast of a global's address.
     pub fn is_constant_expression(self) -> bool {
         !llvm!(core::LLVMIsAConstantExpr(self.0)).is_null()

@@ -29,6 +29,14 @@ impl Context {
         Type(llvm!(core::LLVMPointerTypeInContext(self.0, address_space)))
     }
 
+    /// A constant array of the bytes of `text`, and a NUL.
+    pub fn c_text(self, text: &str) -> Value {
+        let (start, length) = (text.as_ptr().cast(), text.len());
+        Value(llvm!(core::LLVMConstStringInContext2(
+            self.0, start, length, 0
+        )))
+    }
+
     /// A literal structure.
     pub fn structure(self, fields: &[Type]) -> Type {
         Type(llvm!(core::LLVMStructTypeInContext(

@@ -32,7 +32,9 @@ struct PluginInfo {
 #[unsafe(export_name = "llvmGetPassPluginInfo")]
 extern "C" fn plugin_info() -> PluginInfo {
     // clang asks for this before it parses, and calls `register` only afterwards.
-    devicertl_join_front_end();
+    if !is_named(CHECK_ONLY) {
+        devicertl_join_front_end();
+    }
     PluginInfo {
         api_version: 2,
         name: c"devicertl".as_ptr(),
@@ -52,23 +54,29 @@ unsafe extern "C" fn register(pass_builder: *mut c_void) {
 /// it to have options, and a name reaches every tool that the path reaches.
 const REPAIRS_ONLY: &[u8] = b"libdevicertl_repairs.so";
 
-fn optimises() -> bool {
+/// Under this one it runs only the rules of [`crate::check`], beside a copy under another name.
+const CHECK_ONLY: &[u8] = b"libdevicertl_check.so";
+
+fn is_named(name: &[u8]) -> bool {
     let mut library = MaybeUninit::uninit();
     // SAFETY: this function lies in a loaded library, so `dladdr` fills in that library's path.
     let path = unsafe {
-        libc::dladdr(optimises as *const c_void, library.as_mut_ptr());
+        libc::dladdr(is_named as *const c_void, library.as_mut_ptr());
         CStr::from_ptr(library.assume_init().dli_fname)
     };
-    !path.to_bytes().ends_with(REPAIRS_ONLY)
+    path.to_bytes().ends_with(name)
 }
 
 /// # Safety
 /// `module` is live, and nothing else uses it during the call.
 unsafe extern "C" fn run(stage: usize, module: LLVMModuleRef) -> bool {
-    let stages = [rules::EARLY, rules::OPTIMISED, rules::LINK, rules::LATE];
+    let stages = match is_named(CHECK_ONLY) {
+        true => rules::CHECK,
+        false => [rules::EARLY, rules::OPTIMISED, rules::LINK, rules::LATE],
+    };
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
-    rules::apply(stages[stage], &module, optimises())
+    rules::apply(stages[stage], &module, !is_named(REPAIRS_ONLY))
 }
 
 /// # Safety

@@ -4,7 +4,7 @@
 
 use devicertl_llvm::Module;
 
-use crate::{amd_locks, optimise, repair};
+use crate::{amd_locks, check, optimise, repair};
 use Rule::{Optimisation, Repair, RepairOnce};
 
 /// A function that edits a module, and says whether it did.
@@ -72,6 +72,14 @@ pub const LINK: &[Rule] = &[
 pub const LATE: &[Rule] = &[
     Repair(amd_locks::stop_in_place),
     Optimisation(optimise::unused_rpc::remove_client),
+];
+
+/// What `--check` adds at each of those four points.
+pub const CHECK: [&[Rule]; 4] = [
+    &[Repair(check::instrument_host_code)],
+    &[Repair(check::mark_device_code)],
+    &[],
+    &[],
 ];
 
 /// Runs the repairs among `rules`, and the optimisations too if `optimises`.

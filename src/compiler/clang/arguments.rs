@@ -61,6 +61,7 @@ pub fn arguments(build: &Build, links: bool) -> Result<Vec<OsString>> {
         // Another runtime's folder has no pass. LTO would drop a tail call's stores to a globalized variable.
         None => args.extend(["-Xarch_device", "-fno-optimize-sibling-calls"].map(Into::into)),
     }
+    args.extend(build.check_plugin()?);
     args.push("--end-no-unused-arguments".into());
     Ok(args)
 }

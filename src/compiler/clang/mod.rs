@@ -23,6 +23,10 @@ pub fn compile(build: &Build, line: &CommandLine) -> Result<()> {
             last.push("-Wl,--device-compiler=nvptx64-nvidia-cuda=-gline-directives-only");
         }
     }
+    if build.options.check {
+        // The optimiser removes some mistakes, and adds reads that would look like races.
+        last.extend(["-Xarch_device", "-O0", "-Xarch_device", "-g"]);
+    }
     let mut clang = line.driver()?;
     // The user's flags come later, so that they win.
     clang.args(arguments(build, line.links())?);

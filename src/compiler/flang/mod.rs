@@ -52,6 +52,11 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
         } else if job.is(LINKER_WRAPPER) {
             adapt_link(&mut job, build)?;
         }
+        if let Some(plugin) = build.check_plugin()?.filter(|_| job.has("-fc1")) {
+            job.args.push(plugin);
+            // The optimiser removes some mistakes, and adds reads that would look like races.
+            job.args.extend(for_device.then(|| "-O0".into()));
+        }
         if line.verbose {
             eprintln!("{job}");
         }

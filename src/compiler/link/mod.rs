@@ -26,6 +26,7 @@ pub use defaults::libomp_flags;
 use hook::Caller;
 pub use hook::{folder, install};
 pub use undefined::NO_AMD_MATHS;
+pub use virtual_gpu::UNOPTIMISED;
 
 /// Does the link. `started_as` is the path of the symbolic link to this command.
 pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {

@@ -1,5 +1,6 @@
 #pragma omp begin declare target
 int defined_nowhere(void);
+double of_the_host(double) __asm__("erfc");
 #pragma omp end declare target
 
 int main(void) {
@@ -8,6 +9,7 @@ int main(void) {
   {
 #if defined(UNDEFINED)
     result = defined_nowhere(); // undefined
+    result += of_the_host(result); // the host has it
 #elif defined(__NVPTX__)
     result = __nvvm_read_ptx_sreg_pm0(); // nvidia intrinsic
     __asm__ volatile("pmevent 3;");      // nvidia assembly

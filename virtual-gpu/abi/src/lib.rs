@@ -3,6 +3,7 @@
 //! An image is a host shared object that `devicertl-retarget` makes from GPU bitcode. Its code
 //! reaches the simulator through one function, [`Registers::simulator`], with an [`Op`].
 
+pub mod check;
 mod model;
 mod op;
 

@@ -117,6 +117,36 @@ pub enum Op {
     StackOverflow,
     /// The host's processor stopped the lane (signal, address).
     Signal,
+
+    // The rest serve `--check`. A value's taint is 0, or names the site that read it from
+    // uninitialised memory.
+    /// A plain read, which gives the value's taint (site, pointer, bytes).
+    Load,
+    /// A plain write (site, pointer, bytes, taint).
+    Store,
+    /// A `memcpy` or `memmove` (site, to, from, bytes).
+    Copy,
+    /// An atomic or volatile access was just made. Gives the taint (site, pointer, bytes, flags).
+    Atomic,
+    /// Code that is not checked writes memory (pointer, bytes).
+    Overwrite,
+    /// A fence (flags).
+    Fence,
+    /// A variable on the stack comes to life (site, pointer, bytes).
+    Declare,
+    /// The variables on the stack below an address die (pointer).
+    Release,
+    /// Gives memory for a globalized variable (site, bytes).
+    Globalize,
+    /// Gives a block with red zones to use in place of one that an allocator gave (site, the
+    /// allocator's block, bytes, and 1 for zeros or else the block whose contents it takes over).
+    Adopt,
+    /// Frees a block that the simulator gave, and gives the allocator's (site, pointer, 1 to only ask).
+    Disown,
+    /// A tainted value is about to decide something (taint, site, decision).
+    Decide,
+    /// An access leaves the variable that its address was computed from (1, site, offset, size).
+    PastTheEnd,
 }
 
 impl Op {

@@ -1,13 +1,12 @@
-//! What the device says of itself, and its one context.
+//! What the device says of itself, and its context.
 
-use std::ffi::{c_char, c_int, c_uint, c_void};
+use std::ffi::{c_char, c_int, c_uint};
 
 use devicertl_simulator::{Model, Shape};
 
 use crate::export::api;
-use crate::program::{self, device};
+use crate::program::{self, CURRENT, device};
 use crate::status::Status;
-use crate::streams::HANDLE;
 
 const DRIVER_VERSION: c_int = 13_000;
 const STACK_LIMIT: c_int = 0;
@@ -40,8 +39,8 @@ api! {
         device()?;
     }
     fn cuDriverGetVersion(version: *mut c_int) { *version = DRIVER_VERSION; }
-    fn cuDeviceGetCount(count: *mut c_int) { *count = 1; }
-    fn cuDeviceGet(handle: *mut c_int, _: c_int) { *handle = 0; }
+    fn cuDeviceGetCount(count: *mut c_int) { *count = program::devices().len() as c_int; }
+    fn cuDeviceGet(handle: *mut c_int, number: c_int) { *handle = number; }
     fn cuDeviceGetAttribute(value: *mut u32, which: c_int, _: c_int) {
         *value = attribute(device()?.model(), which)?;
     }
@@ -50,7 +49,10 @@ api! {
         let format = c"Virtual GPU (%.*s)".as_ptr();
         libc::snprintf(name, room as usize, format, model.len() as c_int, model.as_ptr());
     }
-    fn cuDeviceGetUuid(uuid: *mut [u8; 16], _: c_int) { *uuid = device()?.model().image_header(); }
+    fn cuDeviceGetUuid(uuid: *mut [u8; 16], number: c_int) {
+        *uuid = device()?.model().image_header();
+        (*uuid)[12] += number as u8;
+    }
     fn cuDeviceTotalMem_v2(bytes: *mut usize, _: c_int) { *bytes = device()?.memory_bytes(); }
     fn cuDeviceCanAccessPeer(can: *mut c_int, _: c_int, _: c_int) { *can = 0; }
 
@@ -58,10 +60,10 @@ api! {
         (*flags, *is_active) = (0, 0);
     }
     fn cuDevicePrimaryCtxSetFlags_v2(_: c_int, _: c_uint) {}
-    fn cuDevicePrimaryCtxRetain(context: *mut *mut c_void, _: c_int) { *context = HANDLE; }
+    fn cuDevicePrimaryCtxRetain(context: *mut usize, number: c_int) { *context = number as usize + 1; }
     fn cuDevicePrimaryCtxRelease_v2(_: c_int) {}
-    fn cuCtxSetCurrent(_: *mut c_void) {}
-    fn cuCtxGetDevice(handle: *mut c_int) { *handle = 0; }
+    fn cuCtxSetCurrent(context: usize) { CURRENT.set(context.saturating_sub(1)); }
+    fn cuCtxGetDevice(handle: *mut c_int) { *handle = CURRENT.get() as c_int; }
     fn cuCtxGetLimit(value: *mut usize, limit: c_int) {
         *value = match limit {
             STACK_LIMIT => device()?.stack_bytes(),

@@ -9,6 +9,7 @@ use object::LittleEndian;
 use object::elf::FileHeader64;
 
 use crate::export::api;
+use crate::mappings;
 use crate::program::device;
 use crate::status::Status;
 
@@ -79,6 +80,7 @@ api! {
         module: *mut *mut Module, start: *const u8, _: c_uint, _: *mut c_void, _: *mut c_void,
     ) {
         let image = device()?.load(elf_at(start))?;
+        mappings::link_globals(device()?, &image);
         *module = Box::into_raw(Box::new(Module { image, kernels: Mutex::default() }));
     }
     fn cuModuleUnload(module: *mut Module) { drop(Box::from_raw(module)); }
@@ -120,6 +122,7 @@ api! {
         dynamic_shared_bytes: u32, _: *mut c_void, separate: *const *const u8, extras: *const [usize; 2],
     ) {
         let (teams, threads) = ([teams_x, teams_y, teams_z], [threads_x, threads_y, threads_z]);
+        mappings::link(device()?);
         kernel.launch(&Shape { teams, threads, dynamic_shared_bytes }, &pack(kernel, separate, extras))?;
     }
 }

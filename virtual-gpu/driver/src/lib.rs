@@ -8,7 +8,9 @@
 
 mod device;
 mod export;
+mod hooks;
 mod kernels;
+mod mappings;
 mod memory;
 mod program;
 mod status;

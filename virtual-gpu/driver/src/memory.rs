@@ -3,10 +3,11 @@
 use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::NonNull;
 
-use devicertl_simulator::Direction::{ToDevice, ToHost, WithinDevice};
+use devicertl_simulator::Direction::{FromAnotherDevice, ToDevice, ToHost, WithinDevice};
 
 use crate::export::api;
-use crate::program::device;
+use crate::mappings;
+use crate::program::{device, owner};
 use crate::status::Status;
 
 type Stream = *mut c_void;
@@ -29,10 +30,20 @@ unsafe fn fill<T: Copy>(
     Ok(())
 }
 
+fn allocate(bytes: usize) -> Result<NonNull<u8>, Status> {
+    let start = device()?.allocate(bytes)?;
+    mappings::note_allocation(start.addr().get(), bytes);
+    Ok(start)
+}
+
+fn free(start: NonNull<u8>) -> Result<(), Status> {
+    Ok(owner(start.addr().get())?.free(start)?)
+}
+
 api! {
-    fn cuMemAlloc_v2(start: *mut NonNull<u8>, bytes: usize) { *start = device()?.allocate(bytes)?; }
+    fn cuMemAlloc_v2(start: *mut NonNull<u8>, bytes: usize) { *start = allocate(bytes)?; }
     fn cuMemAllocAsync(start: *mut NonNull<u8>, bytes: usize, _: Stream) {
-        *start = device()?.allocate(bytes)?;
+        *start = allocate(bytes)?;
     }
     fn cuMemAllocHost_v2(start: *mut NonNull<u8>, bytes: usize) {
         *start = device()?.allocate_host(bytes)?;
@@ -40,9 +51,9 @@ api! {
     fn cuMemAllocManaged(start: *mut NonNull<u8>, bytes: usize, _: c_uint) {
         *start = device()?.allocate_host(bytes)?;
     }
-    fn cuMemFree_v2(start: NonNull<u8>) { device()?.free(start)?; }
-    fn cuMemFreeAsync(start: NonNull<u8>, _: Stream) { device()?.free(start)?; }
-    fn cuMemFreeHost(start: NonNull<u8>) { device()?.free(start)?; }
+    fn cuMemFree_v2(start: NonNull<u8>) { free(start)?; }
+    fn cuMemFreeAsync(start: NonNull<u8>, _: Stream) { free(start)?; }
+    fn cuMemFreeHost(start: NonNull<u8>) { free(start)?; }
     fn cuMemGetAllocationGranularity(bytes: *mut usize, _: *const c_void, _: c_int) {
         *bytes = 256;
     }
@@ -60,7 +71,13 @@ api! {
         device()?.copy(ToHost, to, from, bytes)?;
     }
     fn cuMemcpyDtoDAsync_v2(to: *mut u8, from: *const u8, bytes: usize, _: Stream) {
-        device()?.copy(WithinDevice, to, from, bytes)?;
+        match (owner(to.addr())?, owner(from.addr())?) {
+            (target, source) if std::ptr::eq(target, source) => target.copy(WithinDevice, to, from, bytes)?,
+            (target, source) => {
+                source.check_range(from.addr(), bytes)?;
+                target.copy(FromAnotherDevice, to, from, bytes)?;
+            }
+        }
     }
 
     fn cuMemsetD8Async(start: *mut u8, value: u8, count: usize, _: Stream) {
@@ -89,7 +106,7 @@ api! {
     }
 }
 
-/// The plugin loads only if these exist. It calls them for a second device, or to record kernels.
+/// The plugin loads only if these exist. It calls them for peer access, or to record kernels.
 macro_rules! unsupported {
     ($($name:ident)*) => { api! { $(fn $name() { Err(Status::NotSupported)?; })* } };
 }

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_int};
 use std::fmt::Display;
 
-use devicertl_simulator::Error;
+use devicertl_simulator::{Error, host};
 
 use crate::export::api;
 
@@ -25,6 +25,7 @@ impl From<Error> for Status {
                 eprintln!("virtual GPU: {error}");
                 Self::InvalidValue
             }
+            Error::Fault(fault) if fault.is_finding() => exit(fault),
             _ => stop(error),
         }
     }
@@ -33,11 +34,28 @@ impl From<Error> for Status {
 /// Ends the program. Given an error code, libomptarget would bury the report under its own, or
 /// run the region again on the host.
 pub fn stop(reason: impl Display) -> ! {
+    exit(format!("virtual GPU: {reason}"))
+}
+
+/// Makes the program fail as it ends, if the checker has found anything.
+pub extern "C" fn fail_after_findings() {
+    match host::findings() {
+        0 => {}
+        _ if host::wants_json() => exit(""),
+        1 => exit("devicertl check: found 1 problem"),
+        count => exit(format!("devicertl check: found {count} problems")),
+    }
+}
+
+fn exit(last_words: impl Display) -> ! {
     // SAFETY: neither call has a precondition. Exit handlers are skipped: they would wait for
     // libomptarget, which is in the middle of this call.
     unsafe {
         libc::fflush(std::ptr::null_mut());
-        eprintln!("virtual GPU: {reason}");
+        let text = last_words.to_string();
+        if !text.is_empty() {
+            eprintln!("{text}");
+        }
         libc::_exit(1)
     }
 }

@@ -7,8 +7,8 @@ use crate::status::Status;
 
 type Handle = *mut c_void;
 
-/// Stands for any context, stream or event.
-pub const HANDLE: Handle = std::ptr::dangling_mut();
+/// Stands for any stream or event.
+const HANDLE: Handle = std::ptr::dangling_mut();
 
 api! {
     fn cuStreamCreate(stream: *mut Handle, _: c_uint) { *stream = HANDLE; }

@@ -182,7 +182,8 @@ fn accesses(module: &Module, instruction: Value) -> Vec<Access> {
     }
 }
 
-fn pointer_operand(instruction: Value) -> Option<Value> {
+/// The address that a load, a store or an atomic instruction uses.
+pub fn pointer_operand(instruction: Value) -> Option<Value> {
     match instruction.opcode()? {
         Opcode::LLVMLoad | Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg => {
             Some(instruction.operand(0))
@@ -192,7 +193,8 @@ fn pointer_operand(instruction: Value) -> Option<Value> {
     }
 }
 
-fn written_value(instruction: Value) -> Option<Value> {
+/// The value that a store or an atomic instruction may write.
+pub fn written_value(instruction: Value) -> Option<Value> {
     match instruction.opcode()? {
         Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg => Some(instruction.operand(1)),
         Opcode::LLVMStore => Some(instruction.operand(0)),

@@ -49,6 +49,8 @@ pub struct Helpers {
     check_read: Value,
     check_write: Value,
     check_alignment: Value,
+    /// The operations that are asked for only if their first word is not 0.
+    conditional: [(Op, Value); 2],
 }
 
 impl Helpers {
@@ -62,10 +64,21 @@ impl Helpers {
             check_stack: declare(module, "check_stack", void, 1, "alwaysinline"),
             check_read: declare(module, "check_read", void, 3, "noinline"),
             check_write: declare(module, "check_write", void, 3, "noinline"),
+            conditional: [Op::Decide, Op::PastTheEnd].map(|op| {
+                (
+                    op,
+                    declare(module, &format!("{op:?}"), void, 4, "alwaysinline"),
+                )
+            }),
             check_alignment: declare(module, "check_alignment", void, 3, "alwaysinline"),
         };
         helpers.simulate.set_convention(PRESERVE_NONE);
         helpers.define_simulate();
+        for (op, helper) in helpers.conditional {
+            helpers.define_guard(helper, op, |code, _, words| {
+                code.compare(words[0], LLVMIntNE, word.zero())
+            });
+        }
         helpers.define_guard(helpers.spend_fuel, Op::Preempt, |code, registers, _| {
             let at = offset_of!(Registers, fuel);
             let fuel = code.load_at(word, registers, at);
@@ -106,6 +119,15 @@ impl Helpers {
             .zip(arguments)
             .for_each(|(word, &argument)| *word = argument);
         site.call(code, self.simulate, &words)
+    }
+
+    /// Asks for `op` if it is one that has a condition, which holds. Tells whether it is such a one.
+    pub fn simulate_if(&self, code: &Builder, site: Site, op: Op, words: &[Value]) -> bool {
+        let helper = self.conditional.iter().find(|(known, _)| *known == op);
+        if let Some(&(_, helper)) = helper.filter(|_| words[0].as_int() != Some(0)) {
+            site.call(code, helper, words);
+        }
+        helper.is_some()
     }
 
     /// Counts an iteration of a loop, so that no lane can keep the others from running.

@@ -5,7 +5,7 @@ use std::sync::Once;
 use devicertl_llvm::{
     Attribute, CodeModel, Module, Opcode, Optimisation, Place, TargetMachine, Value,
 };
-use devicertl_virtual_abi::Model;
+use devicertl_virtual_abi::{Model, check};
 
 use crate::{Error, symbols};
 
@@ -15,10 +15,10 @@ const TRIPLE: &str = "x86_64-unknown-linux-gnu";
 
 /// The host's back end. It optimises unless the user asked for no optimisation of the `kernels`.
 pub fn machine(kernels: &[Value]) -> Result<TargetMachine, Error> {
-    let level = match kernels
-        .iter()
-        .any(|kernel| kernel.has_attribute(Place::Function, "optnone"))
-    {
+    let level = match kernels.iter().any(|kernel| {
+        kernel.has_attribute(Place::Function, "optnone")
+            && !kernel.has_attribute(Place::Function, check::ATTRIBUTE)
+    }) {
         true => Optimisation::LLVMCodeGenLevelNone,
         false => Optimisation::LLVMCodeGenLevelLess,
     };
@@ -94,12 +94,20 @@ fn adopt_instruction(instruction: Value) {
         }
         // Teams run on several cores, and the host treats any scope that it does not know as one
         // thread. A team stays on one core, so its own fences may remain as they are.
-        Some(Opcode::LLVMFence) => {
-            let within_team = ["singlethread", "block", "workgroup", "wavefront"];
-            if !within_team.iter().any(|name| instruction.has_scope(name)) {
-                instruction.set_scope("");
-            }
-        }
+        Some(Opcode::LLVMFence) if !is_within_team(instruction) => instruction.set_scope(""),
         _ => {}
     }
+}
+
+/// Whether the scope of an atomic access or a fence is no wider than a team.
+pub fn is_within_team(instruction: Value) -> bool {
+    let scopes = [
+        "singlethread",
+        "block",
+        "workgroup",
+        "wavefront",
+        "workgroup-one-as",
+        "wavefront-one-as",
+    ];
+    scopes.iter().any(|name| instruction.has_scope(name))
 }

@@ -263,6 +263,8 @@ impl Pass<'_> {
 
     fn replace(&self, code: &Builder, site: Site, call: Value, meaning: Meaning) {
         match meaning {
+            Meaning::Simulated(op, _)
+                if self.helpers.simulate_if(code, site, op, &call.arguments()) => {}
             Meaning::Simulated(op, constant) => {
                 let constant = constant.map(|value| code.word().constant(value));
                 let given = call

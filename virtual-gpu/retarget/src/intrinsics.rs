@@ -5,7 +5,17 @@ use std::collections::BTreeMap;
 use devicertl_llvm::{Linkage, Module, Opcode, Value};
 use devicertl_virtual_abi::Op;
 
-use crate::{Error, maths, symbols};
+use crate::{Error, check, symbols};
+
+/// How the names of the vendors' intrinsics and library functions start.
+const VENDORS: [&str; 6] = [
+    "llvm.nvvm.",
+    "llvm.amdgcn.",
+    "llvm.read_register",
+    "__nv_",
+    "__ocml_",
+    "__ockl_",
+];
 
 /// What stands in for a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +75,7 @@ fn of_function(name: &str) -> Option<Meaning> {
         "vprintf" => op(Op::Print),
         "malloc" => op(Op::Allocate),
         "free" => op(Op::Free),
-        _ => None,
+        _ => check::op_named(name).and_then(op),
     }
 }
 
@@ -199,12 +209,18 @@ pub fn refuse_the_unknown(module: &Module) -> Result<(), Error> {
             "outside any function".into(),
         );
     }
-    if !unknown.is_empty() {
-        let lines = unknown
-            .iter()
-            .map(|(what, place)| format!("{what}, {place}"));
-        return Err(Error::NotModelled(lines.collect()));
+    let lines = unknown
+        .iter()
+        .map(|(what, place)| format!("{what}, {place}"));
+    match unknown.is_empty() {
+        true => Ok(()),
+        false => Err(Error::NotModelled(lines.collect())),
     }
+}
+
+/// Fails with every symbol that a real GPU would lack. The host's function of the same name is no
+/// substitute: it may take its arguments in another way, and it would hide the error.
+pub fn refuse_the_undefined(module: &Module) -> Result<(), Error> {
     let symbols = module.functions().into_iter().chain(module.globals());
     let undefined: Vec<_> = symbols.filter_map(undefined_use).collect();
     match undefined.is_empty() {
@@ -228,21 +244,15 @@ fn not_modelled(instruction: Value) -> Option<String> {
         return Some(format!("the inline assembly `{}`", text.trim()));
     }
     let name = callee.name();
-    let vendors = [
-        "llvm.nvvm.",
-        "llvm.amdgcn.",
-        "llvm.read_register",
-        "__nv_",
-        "__ocml_",
-        "__ockl_",
-    ];
-    let is_vendors = vendors.iter().any(|prefix| name.starts_with(prefix));
+
+    let is_vendors = VENDORS.iter().any(|prefix| name.starts_with(prefix));
     (is_vendors && callee.is_function() && callee.is_declaration()).then_some(name)
 }
 
 fn undefined_use(symbol: Value) -> Option<String> {
     let name = symbol.name();
-    let is_supplied = name.starts_with("llvm.") || maths::host_defines(&name);
+    let is_supplied =
+        name.starts_with("llvm.") || VENDORS.iter().any(|prefix| name.starts_with(prefix));
     if !symbol.is_declaration() || is_supplied {
         return None;
     }

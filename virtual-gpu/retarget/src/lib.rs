@@ -4,6 +4,7 @@
 //! team-shared variables become one block, and the host's back end compiles the result.
 
 mod accesses;
+mod check;
 mod emit;
 mod error;
 mod flow;
@@ -19,6 +20,7 @@ mod maths;
 mod shared;
 mod symbols;
 
+pub use check::is_checked;
 use devicertl_llvm::Module;
 pub use devicertl_virtual_abi::Model;
 pub use error::Error;
@@ -47,7 +49,14 @@ pub fn retarget(module: Module, model: Model) -> Result<Vec<u8>, Error> {
     kernels.extend(kernels::for_constructors(&module));
     let shared_bytes = limits::shared_bytes(&module, &kernels, model)?;
     host::adopt(&module, &machine);
-    shared::gather(&module);
+    let variables = is_checked(&module)
+        .then(|| check::instrument(&module, model))
+        .transpose()?;
+    let offsets = shared::gather(&module);
+    if let Some(variables) = variables {
+        check::export_variables(&module, &variables, &offsets);
+    }
+    intrinsics::refuse_the_undefined(&module)?;
     maths::map_to_host(&module)?;
     intrinsics::refuse_the_unknown(&module)?;
     instrument::module(&module, model);

@@ -28,8 +28,8 @@ fn is_c_complex(name: &str) -> bool {
     C_COMPLEX.split(' ').any(|known| name == known)
 }
 
-/// Whether an image may leave this function for the host's C library to define.
-pub fn host_defines(name: &str) -> bool {
+/// Whether retargeted code may call this function of the host's C library.
+fn host_defines(name: &str) -> bool {
     is_c_maths(name) || is_c_complex(name) || C_MEMORY.contains(&name)
 }
 

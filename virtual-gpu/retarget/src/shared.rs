@@ -1,5 +1,7 @@
 //! Gathers the team-shared variables into one block.
 
+use std::collections::HashMap;
+
 use devicertl_llvm::{Module, Value};
 use devicertl_virtual_abi::{MAX_DYNAMIC_SHARED_BYTES, SHARED, SHARED_BYTES, STATIC_SHARED_BYTES};
 
@@ -18,8 +20,8 @@ pub fn variables(module: &Module) -> Vec<Value> {
     variables
 }
 
-/// Replaces each team-shared variable by its place in [`SHARED`].
-pub fn gather(module: &Module) {
+/// Replaces each team-shared variable by its place in [`SHARED`]. Gives the offsets, by symbol.
+pub fn gather(module: &Module) -> HashMap<String, u64> {
     // Every array that is only declared names the start of dynamic shared memory.
     let (dynamic, fixed): (Vec<_>, Vec<_>) = variables(module)
         .into_iter()
@@ -59,8 +61,13 @@ pub fn gather(module: &Module) {
         SHARED_BYTES,
         context.int(64).constant(static_bytes + dynamic_bytes),
     );
+    let offsets = places
+        .iter()
+        .map(|(it, offset)| (it.name(), *offset))
+        .collect();
     for (variable, offset) in places {
         variable.replace_uses_with(block.offset(offset).cast_to(variable.type_of()));
         variable.erase();
     }
+    offsets
 }

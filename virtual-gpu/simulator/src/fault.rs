@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::reports::finding::Finding;
+
 /// Why a kernel was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,6 +30,24 @@ pub enum FaultKind {
     Misaligned,
 }
 
+impl FaultKind {
+    /// Its name in the reports of `devicertl check`.
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::Deadlock => "deadlock",
+            Self::DivergentBarrier => "divergent-barrier",
+            Self::InactiveLane => "inactive-lane",
+            Self::StackOverflow => "stack-overflow",
+            Self::Trap => "trap",
+            Self::BadAddress => "bad-address",
+            Self::Unmapped => "unmapped",
+            Self::OutOfBounds => "out-of-bounds",
+            Self::UseAfterFree => "use-after-free",
+            Self::Misaligned => "misaligned",
+        }
+    }
+}
+
 impl fmt::Display for FaultKind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
@@ -47,16 +67,19 @@ impl fmt::Display for FaultKind {
 /// A kernel that was stopped. It displays as a report that names the kernel, team, thread, source
 /// line and seed.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{kind}: {report}")]
+#[error("{report}")]
 pub struct Fault {
-    pub(crate) kind: FaultKind,
-    pub(crate) report: String,
+    kind: FaultKind,
+    report: String,
+    is_finding: bool,
 }
 
 /// What has gone wrong.
 pub(crate) struct Problem {
     pub kind: FaultKind,
     pub text: String,
+    /// The whole report, if the checker has one.
+    pub finding: Option<Box<Finding>>,
 }
 
 /// A problem, and the thread that has it.
@@ -70,6 +93,15 @@ impl Problem {
         Self {
             kind,
             text: text.into(),
+            finding: None,
+        }
+    }
+
+    pub fn found(kind: FaultKind, finding: Finding) -> Self {
+        Self {
+            kind,
+            text: finding.message.clone(),
+            finding: Some(Box::new(finding)),
         }
     }
 
@@ -82,6 +114,27 @@ impl Problem {
 }
 
 impl Fault {
+    pub(crate) fn new(kind: FaultKind, report: &str) -> Self {
+        Self {
+            kind,
+            report: format!("{kind}: {report}"),
+            is_finding: false,
+        }
+    }
+
+    pub(crate) fn found(kind: FaultKind, finding: &Finding) -> Self {
+        Self {
+            kind,
+            report: finding.render(),
+            is_finding: true,
+        }
+    }
+
+    /// Whether it displays as a report of `devicertl check`, which takes no prefix.
+    pub fn is_finding(&self) -> bool {
+        self.is_finding
+    }
+
     /// Why the kernel was stopped.
     pub fn kind(&self) -> FaultKind {
         self.kind

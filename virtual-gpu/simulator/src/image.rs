@@ -6,13 +6,17 @@ use std::sync::Arc;
 use devicertl_abi::environment::Mode;
 use devicertl_virtual_abi::{DESCRIPTION_SUFFIX, ENTRY_SUFFIX};
 
+use crate::checks::object::Kind;
 use crate::error::Error;
 use crate::scheduler::run;
 use crate::services::packets::Packets;
 use crate::state::image::Loaded;
 use crate::state::launch::Launch;
-use crate::state::memory::Region;
+use crate::state::memory::{Region, lock};
 use crate::state::shape::Shape;
+
+/// The kernel that runs the constructors of an image's global variables.
+const CONSTRUCTORS: &str = "nvptx$device$init";
 
 /// Code and variables on a device. They are unloaded with the last clone and kernel.
 #[derive(Clone)]
@@ -110,6 +114,16 @@ impl Kernel {
             block.as_ptr() as usize,
         );
         run::launch(&launch);
+        if let Some(objects) = image.device.objects.get() {
+            match image.checked {
+                None => lock(objects).give_up_on(|_| true),
+                // Each side constructs its own copy of a global variable.
+                Some(_) if self.name == CONSTRUCTORS => {
+                    lock(objects).give_up_on(|it| it.kind == Kind::Global && !it.written.is_empty())
+                }
+                Some(_) => {}
+            }
+        }
         image.device.memory.free(block.as_ptr() as usize)?;
         launch.error.into_inner().map_or(Ok(()), Err)
     }

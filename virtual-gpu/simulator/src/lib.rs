@@ -9,6 +9,7 @@ mod checks;
 mod device;
 mod error;
 mod fault;
+pub mod host;
 mod image;
 mod reports;
 mod scheduler;

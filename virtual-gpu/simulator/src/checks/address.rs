@@ -4,7 +4,7 @@ use devicertl_virtual_abi::Registers;
 
 use crate::fault::{FaultKind, Problem};
 use crate::state::launch::Launch;
-use crate::state::memory::{Memory, PAGE_BYTES};
+use crate::state::memory::{Memory, PAGE_BYTES, Region, region_of};
 
 /// Fails, with the likely cause, unless the running lane may use `address`.
 pub fn check(launch: &Launch, registers: &Registers, address: usize) -> Result<(), Problem> {
@@ -12,6 +12,15 @@ pub fn check(launch: &Launch, registers: &Registers, address: usize) -> Result<(
     if memory.span().contains(address) {
         let allocation = memory.allocation_at(address).map(drop);
         return allocation.ok_or_else(|| memory.explain_unallocated(address));
+    }
+    match region_of(address) {
+        // Every device can use pinned memory.
+        Some(Region::Pinned) => return Ok(()),
+        Some(Region::Device) => {
+            let text = format!("{address:#x} is in the memory of another device");
+            return Err(Problem::new(FaultKind::BadAddress, text));
+        }
+        None => {}
     }
     let mut spans = registers.memory.iter().chain([&registers.stack]);
     if spans.any(|span| span.contains(address)) || memory.is_in_an_image(address) {
@@ -56,8 +65,9 @@ pub fn check_range(memory: &Memory, start: usize, bytes: usize) -> Result<(), Pr
         return Ok(());
     }
     if !memory.span().contains(start) {
-        let text = format!("a copy takes {start:#x} to be in device memory, but it is not");
-        let is_usable = memory.shared_with_host().contains(start);
+        let text = format!("a copy takes {start:#x} to be in this device's memory, but it is not");
+        let is_usable = memory.shared_with_host().contains(start)
+            || matches!(region_of(start), Some(Region::Pinned));
         return is_usable
             .then_some(())
             .ok_or_else(|| Problem::new(FaultKind::Unmapped, text));

@@ -6,6 +6,7 @@ use devicertl_virtual_abi::Op;
 
 use crate::error::Error;
 use crate::fault::{Fault, FaultKind, Stop};
+use crate::reports::finding::Finding;
 use crate::reports::source::Source;
 use crate::scheduler::team::Team;
 use crate::state::launch::Launch;
@@ -16,13 +17,50 @@ const MAX_GROUPS: usize = 6;
 
 /// The error that reports `stop`, with where the threads of `team` stand.
 pub fn fault(launch: &Launch, team: &Team, stop: Stop) -> Error {
+    if launch.image.checked.is_some() {
+        let kind = stop.problem.kind;
+        return Error::Fault(Box::new(Fault::found(kind, &finding(launch, team, stop))));
+    }
     let mut report = stop.problem.text.clone();
     // Writing to a string cannot fail.
     _ = describe(&mut report, launch, team, &stop);
-    Error::Fault(Box::new(Fault {
-        kind: stop.problem.kind,
-        report,
-    }))
+    Error::Fault(Box::new(Fault::new(stop.problem.kind, &report)))
+}
+
+/// The same as a report of `devicertl check`.
+fn finding(launch: &Launch, team: &Team, stop: Stop) -> Finding {
+    let (source, kind) = (Source::new(launch.image), stop.problem.kind);
+    let calls = source.calls(&team.lanes[stop.thread]);
+    if let Some(finding) = stop.problem.finding {
+        return Finding { calls, ..*finding };
+    }
+    let mut finding = Finding::new(kind.code(), "", format!("{kind}: {}", stop.problem.text));
+    let who = format!("thread {} of team {}", stop.thread, team.number);
+    finding = finding.label(calls.first().map(|(_, site)| site), who);
+    if matches!(kind, FaultKind::Deadlock | FaultKind::DivergentBarrier) {
+        for (state, threads) in groups(launch, team).iter().take(MAX_GROUPS) {
+            let place = source
+                .calls(&team.lanes[threads[0]])
+                .into_iter()
+                .next()
+                .filter(|_| *state != ENDED);
+            let place = place
+                .map(|(_, site)| format!(", at {site}"))
+                .unwrap_or_default();
+            finding
+                .notes
+                .push(format!("{}: {state}{place}", list(threads)));
+        }
+    }
+    let help = match kind {
+        FaultKind::DivergentBarrier => {
+            "move the barrier to where every thread of the team reaches it"
+        }
+        FaultKind::Unmapped => "map what the pointer points to, as in `map(p[0:n])`",
+        FaultKind::Misaligned => "copy the bytes with `memcpy`, or align the data",
+        _ => "",
+    };
+    Finding { calls, ..finding }.help(help)
 }
 
 fn describe(out: &mut String, launch: &Launch, team: &Team, stop: &Stop) -> fmt::Result {

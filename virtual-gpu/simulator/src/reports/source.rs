@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Write};
 
-use addr2line::Context;
 use addr2line::gimli::{self, EndianSlice, LittleEndian};
+use addr2line::{Context, Location};
 use devicertl_virtual_abi::{ENTRY_SUFFIX, HELPER_PREFIX};
 use object::{Object, ObjectSection};
 
-use crate::state::image::{Elf, Loaded, Statement};
+use crate::reports::site::{Site, readable};
+use crate::state::image::{Elf, Loaded};
 use crate::state::lane::Lane;
 
 /// Of a longer list of calls, only this many at each end are shown.
@@ -50,23 +51,41 @@ impl<'a> Source<'a> {
             .try_for_each(|call| write!(out, "\n    {call}"))
     }
 
-    /// The line and column of the program's own source at which `lane` stands, in whichever call.
-    pub fn statement(&self, lane: &Lane) -> Option<Statement> {
-        return_addresses(lane).find_map(|address| {
-            let offset = (address - 1).checked_sub(self.image.span.start)?;
+    /// The function and the place of each call of the program's own that `lane` is in, from the
+    /// innermost. The runtime's have no lines, and are left out.
+    pub fn calls(&self, lane: &Lane) -> Vec<(String, Site)> {
+        let mut calls = Vec::new();
+        for address in return_addresses(lane).filter(|&address| self.image.span.contains(address)) {
+            let offset = (address - 1 - self.image.span.start) as u64;
             let mut frames = self
                 .lines
-                .as_ref()?
-                .find_frames(offset as u64)
-                .skip_all_loads()
-                .ok()?;
-            std::iter::from_fn(|| frames.next().ok()?).find_map(|frame| {
-                let at = frame.location?;
-                // The compiler's own headers wrap barriers, so every use would have their line.
-                let file = at.file.filter(|file| !file.contains("/lib/clang/"))?;
-                Some((file.into(), at.line?, at.column.unwrap_or(0)))
-            })
-        })
+                .as_ref()
+                .and_then(|lines| lines.find_frames(offset).skip_all_loads().ok());
+            while let Some(frame) = frames.as_mut().and_then(|frames| frames.next().ok()?) {
+                let name = frame
+                    .function
+                    .as_ref()
+                    .and_then(|function| function.raw_name().ok());
+                // The compiler's own headers wrap barriers and maths functions.
+                if let Some(Location {
+                    file: Some(file),
+                    line: Some(line),
+                    column,
+                }) = frame.location
+                    && !file.contains("/lib/clang/")
+                {
+                    let site = Site {
+                        column: column.unwrap_or(0),
+                        ..Site::at(file, line)
+                    };
+                    calls.push((readable(&name.unwrap_or_default()), site));
+                }
+            }
+        }
+        // The compiler splits a region into several functions.
+        calls.dedup_by(|outer, inner| outer.0 == inner.0);
+        calls.truncate(2 * CALLS_AT_EACH_END);
+        calls
     }
 
     /// The function at `address`, after those that are inlined there.

@@ -130,7 +130,8 @@ fn misalignment(launch: &Launch, warps: &[Warp], lanes: &[Lane]) -> Option<&'sta
     let present = || warps.iter().filter(|warp| warp.at_barrier != 0);
     let is_aligned = |&thread: &usize| match lockstep {
         true => !launch.is_generic(),
-        false => lanes[thread].op != Op::Barrier,
+        // A kernel that is not OpenMP's has no workers, so it makes that promise at every barrier.
+        false => lanes[thread].op != Op::Barrier || launch.mode == PLAIN_MODE,
     };
     let first = present().map(first_waiting).find(is_aligned)?;
     let is_with_first = |thread: usize| {
@@ -155,10 +156,8 @@ fn is_one_directive(launch: &Launch, lane: &Lane, other: &Lane) -> bool {
     let mut known = lock(&launch.image.statements);
     let [own, other] = [lane, other].map(|lane| {
         if !known.contains_key(lane.path()) {
-            known.insert(
-                lane.path().into(),
-                Source::new(launch.image).statement(lane),
-            );
+            let innermost = Source::new(launch.image).calls(lane).into_iter().next();
+            known.insert(lane.path().into(), innermost.map(|(_, site)| site));
         }
         lane.path()
     });

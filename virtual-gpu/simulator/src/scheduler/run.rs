@@ -12,6 +12,7 @@ use crate::state::launch::Launch;
 pub fn launch(launch: &Launch) {
     let workers = match launch.device.settings.seed {
         Some(_) => 1,
+        None if launch.image.checked.is_some() => 1,
         None => launch
             .device
             .cores

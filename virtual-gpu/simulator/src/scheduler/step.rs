@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use devicertl_virtual_abi::Op;
 
+use crate::checks::session::Session;
 use crate::fault::Stop;
 use crate::scheduler::warp::{Progress, Warp};
 use crate::state::device::FIRST_NANOSECOND;
-use crate::state::lane::{Lane, lanes_of, lowest};
+use crate::state::lane::{Lane, lanes_of, lanes_where, lowest};
 use crate::state::memory::Region;
 use crate::state::processor::Processor;
 
@@ -51,11 +52,25 @@ impl Warp {
             self.idle_rounds.saturating_add(polls.into())
         };
         (self.ready, self.polling) = (self.ready & !running, self.polling & !running);
+        let waiting = !self.ready;
         let settled = match lockstep {
             true => self.settle_lockstep(processor.launch, lanes, running),
             false => self.settle_independent(processor.launch, lanes, running, are_alike),
         };
         settled.map_err(|stop| stop.problem.at(first_thread + stop.thread))?;
+        if let Some(clocks) = processor.session.as_mut().and_then(Session::clocks) {
+            let mut met = lanes_where(self.ready & waiting, |lane| lanes[lane].op == Op::SyncWarp);
+            while met != 0 {
+                let group = if lockstep {
+                    met
+                } else {
+                    met & lanes[lowest(met)].arguments[0]
+                };
+                let threads = Vec::from_iter(lanes_of(group).map(|lane| first_thread + lane));
+                clocks.meet(&threads, lockstep.then_some(first_thread));
+                met &= !group;
+            }
+        }
         let changed = changed || self.live != live;
         Ok(Progress {
             changed,

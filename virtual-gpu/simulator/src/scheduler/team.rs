@@ -3,11 +3,12 @@
 use devicertl_virtual_abi::Op;
 
 use crate::checks::recurrence::Recurrence;
+use crate::checks::session::Session;
 use crate::fault::{FaultKind, Problem, Stop};
 use crate::scheduler::barrier::Barriers;
 use crate::scheduler::switch;
 use crate::scheduler::warp::{Progress, Warp};
-use crate::state::lane::{Lane, Stacks, lanes_of, lowest};
+use crate::state::lane::{Lane, Stacks, lanes_of, lanes_where, lowest};
 use crate::state::memory::GARBAGE;
 use crate::state::processor::Processor;
 
@@ -94,6 +95,52 @@ impl Team {
         index: usize,
         rounds: usize,
     ) -> Result<Progress, Stop> {
+        processor
+            .session
+            .iter_mut()
+            .for_each(|it| it.begin_turn(self.number));
+        let progress = self.run_rounds(processor, index, rounds);
+        processor
+            .session
+            .iter_mut()
+            .for_each(|it| it.end_turn(self.has_ended()));
+        progress
+    }
+
+    /// Opens the barriers that the warp `index` completes, and tells the checker who passes them.
+    fn update_barriers(&mut self, processor: &mut Processor, index: usize) -> Result<(), Stop> {
+        let arrived = |warps: &[Warp]| {
+            lanes_where(u64::MAX >> (64 - warps.len()), |it| {
+                warps[it].at_barrier != 0
+            })
+        };
+        let Some(clocks) = processor.session.as_mut().and_then(Session::clocks) else {
+            return self
+                .barriers
+                .update(processor.launch, &mut self.warps, &mut self.lanes, index);
+        };
+        let before = arrived(&self.warps);
+        self.barriers
+            .update(processor.launch, &mut self.warps, &mut self.lanes, index)?;
+        let released = before & !arrived(&self.warps);
+        let live = self.warps.iter().filter(|warp| warp.live != 0);
+        match released.count_ones() as usize {
+            0 => {}
+            count if count == live.count() => clocks.barrier(),
+            _ => clocks.meet(
+                &Vec::from_iter(lanes_of(released).flat_map(|it| self.warps[it].threads.clone())),
+                None,
+            ),
+        }
+        Ok(())
+    }
+
+    fn run_rounds(
+        &mut self,
+        processor: &mut Processor,
+        index: usize,
+        rounds: usize,
+    ) -> Result<Progress, Stop> {
         let mut total = Progress::default();
         for _ in 0..rounds {
             let warp = &mut self.warps[index];
@@ -106,8 +153,7 @@ impl Team {
                 ..progress
             };
             if self.warps[index].ready == 0 {
-                self.barriers
-                    .update(processor.launch, &mut self.warps, &mut self.lanes, index)?;
+                self.update_barriers(processor, index)?;
                 break;
             }
             if progress.waited {

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use devicertl_virtual_abi::{Registers, Span};
 
+use crate::checks::session::Session;
 use crate::error::Error;
 use crate::reports::describe;
 use crate::scheduler::round;
@@ -72,6 +73,7 @@ impl<'a> Worker<'a> {
                 is_watching: false,
                 awaits_host: false,
                 has_printed: false,
+                session: Session::new(launch, shared),
             },
             teams: Vec::new(),
             usual_teams: USUAL_TEAMS

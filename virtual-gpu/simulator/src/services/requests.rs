@@ -58,6 +58,10 @@ impl Request<'_, '_> {
             Op::IsShared => is_shared().into(),
             Op::IsPrivate => is_private().into(),
             Op::IsGlobal => (!is_shared() && !is_private()).into(),
+            op if op as u32 > Op::Signal as u32 => {
+                let session = self.processor.session.as_mut();
+                return session.map_or(Ok(0), |session| session.serve(self.thread, lane));
+            }
             op => return self.serve_rare(registers, op, a as usize, b as usize),
         })
     }

@@ -1,10 +1,11 @@
 //! A device and its settings.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 use devicertl_virtual_abi::Model;
 
+use crate::checks::objects::Objects;
 use crate::error::Error;
 use crate::state::lane::Stacks;
 use crate::state::memory::{Memory, Region};
@@ -51,6 +52,8 @@ pub struct State {
     pub settings: Settings,
     pub cores: usize,
     pub memory: Memory,
+    /// What is known of that memory, once a checked image has been loaded.
+    pub objects: OnceLock<Mutex<Objects>>,
     pub stack_bytes: AtomicUsize,
     /// The most that kernels can get from CUDA's `malloc`, and what they have now.
     pub heap_bytes: AtomicUsize,
@@ -72,6 +75,7 @@ impl State {
             settings,
             cores: std::thread::available_parallelism().map_or(1, usize::from),
             memory: Memory::new()?,
+            objects: OnceLock::new(),
             stack_bytes: DEFAULT_STACK_BYTES.into(),
             heap_bytes: DEFAULT_HEAP_BYTES.into(),
             malloced_bytes: 0.into(),

@@ -1,18 +1,23 @@
 //! An image, loaded into this process as a shared library.
 
 use std::collections::HashMap;
+use std::ffi::CStr;
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 
 use std::sync::{Arc, Mutex};
 
-use devicertl_virtual_abi::{Model, REGISTERS, SHARED, SHARED_BYTES, STATIC_SHARED_BYTES, Span};
+use devicertl_virtual_abi::{
+    Model, REGISTERS, SHARED, SHARED_BYTES, STATIC_SHARED_BYTES, Span, check,
+};
 use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
 use object::read::elf::ElfFile64;
-use object::{LittleEndian, Object, ObjectSegment, ObjectSymbol};
+use object::{LittleEndian, Object as _, ObjectSegment, ObjectSymbol};
 
+use crate::checks::object::{APART, Kind, Object};
 use crate::error::Error;
+use crate::reports::site::Site;
 use crate::state::device::State;
 use crate::state::memory::lock;
 
@@ -21,8 +26,13 @@ const HOST_HEADER: &[u8; 20] = b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0\x3e
 
 pub type Elf<'a> = ElfFile64<'a, LittleEndian>;
 
-/// A file, a line and a column.
-pub type Statement = (String, u32, u32);
+/// What an image that was built with `--check` has besides.
+pub struct Checked {
+    /// The device's number for the image's site 1.
+    pub first_site: u32,
+    /// The program's team-shared variables, as offsets in a team's memory.
+    pub shared_variables: Vec<Span>,
+}
 
 pub struct Loaded {
     pub device: Arc<State>,
@@ -31,8 +41,9 @@ pub struct Loaded {
     pub symbols: HashMap<String, Span>,
     pub static_shared_bytes: usize,
     pub shared_bytes: usize,
+    pub checked: Option<Checked>,
     /// Where in the source the barriers are that threads have reached, by the threads' paths.
-    pub statements: Mutex<HashMap<Vec<u32>, Option<Statement>>>,
+    pub statements: Mutex<HashMap<Vec<u32>, Option<Site>>>,
     registers: usize,
     shared: usize,
     _library: Library,
@@ -100,6 +111,7 @@ impl Loaded {
             .for_each(|place| place.start += span.start);
         lock(&device.memory.images).push(span);
         Ok(Self {
+            checked: register(device, &symbols),
             device: device.clone(),
             bytes,
             span,
@@ -123,8 +135,40 @@ impl Loaded {
     }
 }
 
+/// Makes the sites and the variables of a loaded image known to the device, if the image is checked.
+fn register(device: &State, symbols: &HashMap<String, Span>) -> Option<Checked> {
+    let text = |name| {
+        // SAFETY: the image's tables are C strings that nothing writes.
+        Some(unsafe { CStr::from_ptr(symbols.get(name)?.start as _) }.to_string_lossy())
+    };
+    let (sites, variables) = (text(check::SITES)?, text(check::VARIABLES)?);
+    let mut objects = lock(device.objects.get_or_init(Mutex::default));
+    let mut checked = Checked {
+        first_site: objects.sites.len() as u32,
+        shared_variables: Vec::new(),
+    };
+    objects
+        .sites
+        .extend(sites.lines().map(|line| Arc::new(Site::parse(line))));
+    for line in variables.lines() {
+        let [symbol, bytes, offset] = *line.split('\t').collect::<Vec<_>>() else {
+            continue;
+        };
+        if let (Ok(start), Ok(length)) = (offset.parse(), bytes.parse()) {
+            checked.shared_variables.push(Span { start, length });
+        } else if let Some(&span) = symbols.get(symbol).filter(|span| span.length != 0) {
+            objects.add(Object::new(span, Kind::Global, None, APART));
+        }
+    }
+    Some(checked)
+}
+
 impl Drop for Loaded {
     fn drop(&mut self) {
+        self.device
+            .objects
+            .get()
+            .inspect(|objects| lock(objects).clear(self.span));
         lock(&self.device.memory.images).retain(|&span| span != self.span);
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Mutex, Once, OnceLock};
 use devicertl_abi::environment::Mode;
 use devicertl_virtual_abi::{Model, PLAIN_MODE, Span};
 
+use crate::checks::tasks::{self, Task};
 use crate::error::Error;
 use crate::services::host_call;
 use crate::services::packets::Packets;
@@ -26,6 +27,8 @@ pub struct Launch<'a> {
     pub model: Model,
     /// Which of the device's launches this is.
     pub number: u64,
+    /// The task on the host that it belongs to.
+    pub task: Task,
     pub teams: u64,
     pub threads: usize,
     /// The address of the [`Packets`], in device memory. The arguments follow them.
@@ -66,6 +69,7 @@ impl<'a> Launch<'a> {
             threads: shape.threads.iter().product::<u32>() as usize,
             packets,
             stacks: Mutex::default(),
+            task: tasks::of_launch(),
             error: OnceLock::new(),
             checks_shuffles: mode == PLAIN_MODE
                 || image.symbols.contains_key("__devicertl_version"),

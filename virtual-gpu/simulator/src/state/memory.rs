@@ -32,6 +32,9 @@ pub const PAGE_BYTES: usize = 4096;
 /// Device pointers are the same in every run, if this address is free.
 const PREFERRED_START: usize = 0x2000_0000_0000;
 
+/// The memory of each device in this process.
+static ALL: Mutex<Vec<Span>> = Mutex::new(Vec::new());
+
 /// Locks a mutex whose data no panic can leave half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -123,6 +126,22 @@ pub struct Memory {
     pub shares_host: AtomicBool,
 }
 
+impl Drop for Memory {
+    fn drop(&mut self) {
+        lock(&ALL).retain(|&span| span != self.span());
+    }
+}
+
+/// The half of any device's memory that holds `address`.
+pub fn region_of(address: usize) -> Option<Region> {
+    let span = *lock(&ALL).iter().find(|span| span.contains(address))?;
+    Some(if address - span.start < span.length / 2 {
+        Region::Device
+    } else {
+        Region::Pinned
+    })
+}
+
 impl Memory {
     pub fn new() -> io::Result<Self> {
         // SAFETY: it only reads a setting.
@@ -136,6 +155,7 @@ impl Memory {
                 quarantined_bytes: 0,
             })
         });
+        lock(&ALL).push(mapping.0);
         Ok(Self {
             granules: Mapping::new(0, 2 * half / GRANULE_BYTES)?,
             mapping,
@@ -211,17 +231,32 @@ impl Memory {
         unsafe { (first as *mut u8).write_bytes(is_allocated.into(), block.len() / GRANULE_BYTES) };
     }
 
+    /// Memory that starts as garbage.
     pub fn allocate(&self, region: Region, bytes: usize) -> Result<NonNull<u8>, Error> {
+        let start = self.reserve(region, bytes)?;
+        // SAFETY: the memory is new.
+        unsafe { Self::spoil(start, bytes) };
+        Ok(start)
+    }
+
+    /// Fills the start of a block with garbage.
+    ///
+    /// # Safety
+    /// The block is allocated, and nothing is using it.
+    pub unsafe fn spoil(start: NonNull<u8>, bytes: usize) {
+        // SAFETY: as the caller promises.
+        unsafe { start.write_bytes(GARBAGE, bytes.min(FILLED_BYTES)) };
+    }
+
+    /// Memory whose pages are not touched.
+    pub fn reserve(&self, region: Region, bytes: usize) -> Result<NonNull<u8>, Error> {
         let mut heap = lock(&self.heaps[region as usize]);
         let length = rounded(bytes).filter(|&length| length <= self.region(region).length);
         let range = length.and_then(|length| heap.take(length));
         let range = range.ok_or(Error::OutOfMemory(bytes))?;
         heap.allocated.insert(range.start, bytes);
         self.mark(&range, true);
-        let start = NonNull::new(range.start as *mut u8).ok_or(Error::OutOfMemory(bytes))?;
-        // SAFETY: the range is in the mapping, and nobody else has it.
-        unsafe { start.write_bytes(GARBAGE, range.len().min(FILLED_BYTES)) };
-        Ok(start)
+        NonNull::new(range.start as *mut u8).ok_or(Error::OutOfMemory(bytes))
     }
 
     /// Frees an allocation, and gives the bytes that were asked for.

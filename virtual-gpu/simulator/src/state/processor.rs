@@ -2,6 +2,7 @@
 
 use devicertl_virtual_abi::{Registers, Span};
 
+use crate::checks::session::Session;
 use crate::state::launch::Launch;
 
 /// What a host thread needs to run lanes.
@@ -18,4 +19,6 @@ pub struct Processor<'a> {
     /// Whether a watched lane has waited for memory that the host may change.
     pub awaits_host: bool,
     pub has_printed: bool,
+    /// The checker, if the image was built with `--check`.
+    pub session: Option<Session<'a>>,
 }

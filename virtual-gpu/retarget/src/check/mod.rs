@@ -1,0 +1,78 @@
+//! Makes a program that was compiled with `--check` tell the simulator what it does with memory.
+//!
+//! Such code is not optimised, so each access is one that the source makes. The runtime and the
+//! libraries are not checked themselves, but their atomics and fences order the program's threads,
+//! and their writes initialise its memory.
+
+mod accesses;
+mod heap;
+mod pointers;
+mod requests;
+mod sites;
+mod stack;
+mod taint;
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use devicertl_abi::entry_points::reduction_callbacks;
+use devicertl_llvm::{Module, Place, Value};
+use devicertl_virtual_abi::Model;
+use devicertl_virtual_abi::check::{ATTRIBUTE, SITES, VARIABLES};
+
+use crate::{Error, symbols};
+pub use requests::op_named;
+use sites::Sites;
+
+/// Whether any of the module's code was compiled with `--check`.
+pub fn is_checked(module: &Module) -> bool {
+    module.functions().into_iter().any(is_the_programs)
+}
+
+/// The callbacks that the compiler writes for a reduction move whole words, set or not.
+fn is_the_programs(function: Value) -> bool {
+    function.has_attribute(Place::Function, ATTRIBUTE)
+        && !function.name().starts_with(reduction_callbacks::PREFIX)
+}
+
+/// Instruments every function. Gives the symbol and the size of each of the program's own variables.
+pub fn instrument(module: &Module, model: Model) -> Result<Vec<(String, u64)>, Error> {
+    let (checked, others): (Vec<_>, Vec<_>) = symbols::definitions(module)
+        .into_iter()
+        .partition(|&it| is_the_programs(it));
+    let mut sites = Sites::new(&checked);
+    let mut variables = module.globals();
+    variables.retain(|&it| !it.is_declaration() && !it.is_read_only() && sites.is_declared(it));
+    let variables = variables
+        .iter()
+        .map(|it| (it.name(), module.size_of(it.value_type())))
+        .collect();
+
+    for &function in &others {
+        accesses::in_library(module, model, function);
+    }
+    for &function in &checked {
+        let locals = stack::Locals::of(module, &sites, function);
+        accesses::in_program(module, model, &mut sites, &locals);
+        locals.declare(module, &mut sites, function);
+    }
+    heap::replace_blocks(module, &mut sites, &checked.iter().copied().collect());
+    symbols::export_data(module, SITES, module.context().c_text(sites.table()));
+    // Variables and their taints move to registers, and the taints that are always 0 vanish.
+    module.run_passes("function(sroa<preserve-cfg>,instsimplify,dce)", None)?;
+    Ok(variables)
+}
+
+/// Exports the table of `variables`, given the `offsets` of those in team-shared memory.
+pub fn export_variables(
+    module: &Module,
+    variables: &[(String, u64)],
+    offsets: &HashMap<String, u64>,
+) {
+    let mut table = String::new();
+    for (symbol, bytes) in variables {
+        let offset = offsets.get(symbol).map(u64::to_string).unwrap_or_default();
+        _ = writeln!(table, "{symbol}\t{bytes}\t{offset}");
+    }
+    symbols::export_data(module, VARIABLES, module.context().c_text(&table));
+}
