@@ -62,6 +62,35 @@ CASE(nowait_condition) {
   }
 }
 
+CASE(deferred_firstprivate) {
+  int out[8], *cells = out, row[20];
+  for (int step = 0; step < 8; step++) {
+    row[7] = step;
+#pragma omp target firstprivate(row) nowait depend(inout : cells) map(from : cells[step : 1])
+    cells[step] = row[7];
+  }
+#pragma omp taskwait
+  for (int step = 0; step < 8; step++) CHECK_EQ(out[step], step);
+}
+
+CASE(unsigned_counts) {
+  long down = 5, seen[13];
+  int n = load(13, 13), ran = 0;
+  bool any[3] = {};
+#pragma omp target parallel for linear(down : -3) reduction(|| : any) num_threads(4)
+  for (int i = 113; i >= 114 - n; i--) seen[113 - i] = down, down -= 3, any[1] = true;
+  CHECK(seen[1] == 2 && down == -34 && any[1] && !any[0]);
+#pragma omp target map(ran, seen)
+  {
+    long *back = seen + 12;
+#pragma omp simd linear(back : -1)
+    for (int i = n; i > 0; i--) *back-- = i;
+#pragma omp taskloop grainsize(4) shared(ran)
+    for (int i = 0; i < n - 13; i += 7) ran++;
+  }
+  CHECK(seen[0] == 1 && seen[12] == 13 && ran == 0);
+}
+
 CASE(allocate_align) {
 #pragma omp target
   {

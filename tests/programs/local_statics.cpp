@@ -20,6 +20,7 @@ struct Table {
     for (int &cell : cells) cell = seed;
     counted(1, 0);
   }
+  ~Table() { cells[0] = 0; }
 };
 
 inline const Table &table(int seed) {

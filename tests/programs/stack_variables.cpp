@@ -91,6 +91,29 @@ CASE(private_copies) {
   CHECK_EQ(scalar, 600);
 }
 
+// clang globalizes these originals, and would use the same memory for their copies.
+CASE(copies_of_globalized) {
+#pragma omp target
+  {
+    int row[2] = {5, 5}, sum = 1, kept = 2;
+    opaque(&sum), opaque(&kept);
+#pragma omp simd reduction(+ : row, sum) private(kept)
+    for (int j = 0; j < 2; j++) row[j]++, sum++, kept = 0;
+    CHECK(row[0] == 6 && sum == 3 && kept == 2);
+  }
+  GENERIC() {
+    int kept = 2, i = 3;
+    add(&kept, 0), add(&i, 0);
+#pragma omp distribute private(kept)
+    for (i = 0; i < TEAMS; i++) {
+      kept = 0;
+      IN_REGION(add(&kept, 1))
+      CHECK_EQ(kept, 100);
+    }
+    CHECK(kept == 2 && i == 3);
+  }
+}
+
 #define EACH_THREAD_HAS(variable)                                                                                      \
   {                                                                                                                    \
     int me = omp_get_team_num() * THREADS + omp_get_thread_num();                                                      \

@@ -16,7 +16,7 @@ use crate::ir::globalized::globalize;
 use crate::ir::queries::{calls_of, is_gpu, kernels};
 use crate::ir::region::has_wrapper;
 use crate::ir::remark::edit_each;
-use crate::ir::roots::known_callee;
+use crate::ir::roots::{is_runtime, known_callee};
 use crate::ir::serial_code::is_outlined_by_clang;
 use crate::ir::uses::{Access, Use, uses};
 
@@ -53,7 +53,7 @@ pub fn share_with_regions(module: &Module) -> bool {
     let share_all = |function: Value| {
         let is_shared = |it: &Use| match it.access {
             Access::Share => is_for_workers(it.instruction),
-            Access::Escape => on_main_thread.contains(&function) && may_be_method(it.instruction),
+            Access::Escape => on_main_thread.contains(&function) && may_open_region(it.instruction),
             Access::Read | Access::Write => false,
         };
         let mut variables = variables_of(function);
@@ -72,10 +72,13 @@ pub fn share_with_regions(module: &Module) -> bool {
     )
 }
 
-/// Whether `instruction` calls C++ code that is not known here, and so may open a region.
-fn may_be_method(instruction: Value) -> bool {
-    let is_unknown = |callee: Value| callee.opcode().is_some() || callee.name().starts_with("_Z");
-    instruction.callee().is_some_and(is_unknown) && known_callee(instruction).is_none()
+/// Whether `instruction` calls code of the user's that is not known here, other than Fortran's.
+fn may_open_region(instruction: Value) -> bool {
+    let others = ["llvm.", "__", "_Q", "_Fortran", "vprintf", "printf"];
+    let is_users = |callee: Value| {
+        !is_runtime(callee) && !others.iter().any(|it| callee.name().starts_with(it))
+    };
+    instruction.callee().is_some_and(is_users) && known_callee(instruction).is_none()
 }
 
 fn variables_of(function: Value) -> Vec<Value> {
