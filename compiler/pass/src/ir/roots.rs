@@ -15,9 +15,9 @@ use super::queries::calls;
 /// Whether `function` is the runtime's. Without LTO its definition is in the module.
 pub fn is_runtime(function: Value) -> bool {
     let name = function.name();
-    [PREFIX, "omp_", "ompx_"]
-        .iter()
-        .any(|it| name.starts_with(it))
+    let is_private_to_it = name.starts_with("_R") && name.contains("9devicertl");
+    let mut entry_points = [PREFIX, "omp_", "ompx_"].iter();
+    is_private_to_it || entry_points.any(|it| name.starts_with(it))
 }
 
 /// The user's function that `call` runs, if its code is certain here.
