@@ -7,7 +7,9 @@ use std::process::ExitCode;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use devicertl_bitcode::{Build, Rustc, Target, libs_members, runtime_files, shared_target_dir};
+use devicertl_bitcode::{
+    Build, Rustc, Target, launch_library, libs_members, runtime_files, shared_target_dir,
+};
 
 /// Each shared library that the command installs: its package, and its installed name.
 const PLUGINS: [(&str, &str); 2] = [
@@ -23,6 +25,7 @@ const SOURCES: &[&str] = &[
     "devicertl",
     "libs/Cargo.toml",
     "libs/src",
+    "launch",
     "targets",
     "compiler/llvm",
     "compiler/pass",
@@ -60,6 +63,8 @@ fn build() -> Result<()> {
             .map(|target| scope.spawn(|| libraries(&rustc, target, &work)))
             .collect();
         files.extend(plugins(&rustc, &work.join("plugins"))?);
+        let launch = launch_library(&rustc, "launch/Cargo.toml".as_ref(), &work.join("launch"))?;
+        files.push(("libdevicertl_launch.a".into(), launch));
         for job in jobs {
             files.extend(job.join().expect("a library's build panicked")?);
         }

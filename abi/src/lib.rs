@@ -6,8 +6,10 @@
 #![no_std]
 
 pub mod allocators;
+pub mod cubin;
 pub mod entry_points;
 pub mod environment;
+pub mod host;
 pub mod schedule;
 pub mod symbols;
 pub mod unavailable;

@@ -111,16 +111,3 @@ fn bash_completes_subcommands_and_options() {
         tab devicertl doc; tab devicertl run --se; tab devicertl cc --hea"#);
     assert_eq!(output, "doctor\n--seed\n--heap-size\n");
 }
-
-#[test]
-fn only_a_kernel_that_recurses_gets_a_larger_stack() {
-    let output = Shell::new().ok(
-        "export OMP_TARGET_OFFLOAD=disabled; unset LIBOMPTARGET_STACK_SIZE
-        devicertl cc --arch sm_90 -O2 -DRECURSE=0 stack.c; ./a.out
-        devicertl cc --arch sm_90 -O2 -DRECURSE=1 -x c stack.c -odeep; ./deep
-        LIBOMPTARGET_STACK_SIZE=4096 ./deep
-        devicertl cc --arch sm_90 -O2 -DRECURSE=1 -c stack.c
-        devicertl fc --arch sm_90 -O2 stack.o -o by-flang; ./by-flang",
-    );
-    assert_eq!(output, "default\n16384\n4096\n16384\n");
-}

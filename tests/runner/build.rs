@@ -41,14 +41,8 @@ pub fn build(variant: &Variant, program: &Program, folder: &Path) -> Result<Opti
         require(&String::from_utf8_lossy(&output.stderr), &program.refusals)?;
         return Ok(None);
     }
-    let warnings = output_of(&mut link)?.stderr;
-    let mut expectations = program.expectations.clone();
-    // What a user of plain clang does on this warning. The command sets the size itself.
-    let may_recurse = String::from_utf8_lossy(&warnings).contains("statically determined");
-    if may_recurse && matches!(variant.route, Route::Flags | Route::NoLto) {
-        let stack = expectations.env.entry("LIBOMPTARGET_STACK_SIZE".into());
-        stack.or_insert("8192".into());
-    }
+    output_of(&mut link)?;
+    let expectations = program.expectations.clone();
     let image = fs::read(&executable)?;
     ensure!(
         image.windows(MARKER.len()).any(|bytes| bytes == MARKER),

@@ -52,9 +52,16 @@ fn archive(members: &[(&str, Vec<u8>)]) -> io::Result<Vec<u8>> {
         get_symbols: list_definitions,
         ..DEFAULT_OBJECT_READER
     };
+    write_archive(members, &BITCODE)
+}
+
+pub(crate) fn write_archive(
+    members: &[(&str, Vec<u8>)],
+    reader: &'static ObjectReader,
+) -> io::Result<Vec<u8>> {
     let members: Vec<_> = members
         .iter()
-        .map(|(name, bitcode)| NewArchiveMember::new(bitcode, &BITCODE, (*name).into()))
+        .map(|(name, bytes)| NewArchiveMember::new(bytes, reader, (*name).into()))
         .collect();
     let mut archive = Cursor::new(Vec::new());
     write_archive_to_stream(&mut archive, &members, ArchiveKind::Gnu, false, None)?;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use devicertl_abi::cubin::{INFO_SECTION, REGISTERS, STACK_BYTES, UNKNOWN, attributes};
 use devicertl_virtual_abi::ENTRY_SUFFIX;
 use object::read::elf::{ElfFile64, SectionHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
@@ -26,13 +27,13 @@ type Kernels = Vec<(String, Resources)>;
 
 pub(crate) fn of_nvidia(elf: &Elf) -> Result<Kernels, Error> {
     const IS_KERNEL: u8 = 0x10;
-    const STACK_BYTES: u8 = 0x12;
-    const REGISTERS: u8 = 0x2f;
 
     let records = elf
-        .section_by_name(".nv.info")
+        .section_by_name(INFO_SECTION)
         .map(|section| section.data());
-    let attributes = nvidia_attributes(records.transpose()?.unwrap_or_default());
+    let attributes: HashMap<_, _> = attributes(records.transpose()?.unwrap_or_default())
+        .map(|attribute| ((attribute.kind, attribute.symbol), attribute.value))
+        .collect();
     let kernels = elf
         .symbols()
         .filter(|symbol| symbol.elf_symbol().st_other.0 & IS_KERNEL != 0);
@@ -40,7 +41,7 @@ pub(crate) fn of_nvidia(elf: &Elf) -> Result<Kernels, Error> {
         let name = symbol.name()?;
         let attribute = |kind| {
             let value = *attributes.get(&(kind, symbol.index().0))?;
-            (value != u32::MAX).then_some(value.into())
+            (value != UNKNOWN).then_some(value.into())
         };
         let shared = elf.section_by_name(&format!(".nv.shared.{name}"));
         let resources = Resources {
@@ -51,28 +52,6 @@ pub(crate) fn of_nvidia(elf: &Elf) -> Result<Kernels, Error> {
         Ok((name.into(), resources))
     };
     kernels.map(describe).collect()
-}
-
-/// The records of `.nv.info` that give a symbol a number, by kind and symbol index.
-fn nvidia_attributes(mut records: &[u8]) -> HashMap<(u8, usize), u32> {
-    const HAS_PAYLOAD: u8 = 4;
-    let mut attributes = HashMap::new();
-    while let Some((&[format, kind, low, high], rest)) = records.split_first_chunk() {
-        let length = if format == HAS_PAYLOAD {
-            u16::from_le_bytes([low, high])
-        } else {
-            0
-        };
-        let (payload, rest) = rest.split_at_checked(length.into()).unwrap_or_default();
-        if let &[symbol, value] = payload.as_chunks().0 {
-            attributes.insert(
-                (kind, u32::from_le_bytes(symbol) as usize),
-                u32::from_le_bytes(value),
-            );
-        }
-        records = rest;
-    }
-    attributes
 }
 
 #[derive(Deserialize)]

@@ -32,7 +32,9 @@ fn register_back_end(triple: &str) {
         Some("aarch64") => "AArch64",
         _ => "X86",
     };
-    for part in ["TargetInfo", "Target", "TargetMC", "AsmPrinter"] {
+    let parts = ["TargetInfo", "Target", "TargetMC", "AsmPrinter"].into_iter();
+    // PTX stays text, so its inline assembly is never parsed.
+    for part in parts.chain((back_end != "NVPTX").then_some("AsmParser")) {
         let address = address_of(&format!("LLVMInitialize{back_end}{part}"));
         // SAFETY: each of these functions takes and returns nothing.
         unsafe { std::mem::transmute::<usize, extern "C" fn()>(address)() };

@@ -9,7 +9,7 @@ mod device_code;
 mod hook;
 mod inputs;
 mod kernels;
-mod stack;
+mod launch;
 mod undefined;
 mod virtual_gpu;
 
@@ -54,6 +54,7 @@ pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {
     if let Some(libraries) = hook::libraries(started_as) {
         defaults::complete(&llvm, &mut link, &libraries)?;
     }
+    launch::add(&mut link);
     let scratch = scratch_folder()?;
     let outcome = match gpu {
         Some(gpu) => {
@@ -65,8 +66,5 @@ pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {
     };
     outcome.inspect_err(|_| objects.note_other_gpus())?;
     kernels::check(&link, &objects)?;
-    if gpu.is_none() {
-        stack::provide(&llvm, &link, scratch.path())?;
-    }
     Ok(ExitCode::SUCCESS)
 }

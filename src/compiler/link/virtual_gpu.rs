@@ -58,7 +58,11 @@ fn add_driver(link: &mut Job, driver: PathBuf) -> Result<()> {
     // fails to start, and does not quietly run on the host.
     let folder = std::path::absolute(driver.with_file_name(""))?;
     link.args.extend([
+        // The launch library finds it at run time, so nothing may refer to it.
+        "--push-state".into(),
+        "--no-as-needed".into(),
         driver.into(),
+        "--pop-state".into(),
         // This kind of rpath comes before LD_LIBRARY_PATH, which may well hold a real driver.
         "--disable-new-dtags".into(),
         "-rpath=$ORIGIN".into(),

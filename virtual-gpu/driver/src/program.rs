@@ -175,3 +175,13 @@ pub fn create_from_env() {
         .find(|model| model.name() == name)
         .map(create);
 }
+
+/// Creates the device ahead of the registration, for the launch library, which has libomptarget
+/// load this driver before it.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn devicertl_virtual_prepare(descriptor: &Descriptor) {
+    // SAFETY: clang's linker wrapper made the descriptor, with at least one image.
+    let bytes = unsafe { (*descriptor.images).bytes.get() };
+    let model = (0..bytes.len()).find_map(|start| Model::of_image(&bytes[start..]));
+    model.map(create);
+}

@@ -1,6 +1,7 @@
 //! Streams and events. Work is done by the time it is queued, so there is never anything to wait for.
 
 use std::ffi::{c_int, c_uint, c_void};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::export::api;
 use crate::status::Status;
@@ -11,7 +12,12 @@ type Handle = *mut c_void;
 const HANDLE: Handle = std::ptr::dangling_mut();
 
 api! {
-    fn cuStreamCreate(stream: *mut Handle, _: c_uint) { *stream = HANDLE; }
+    fn cuStreamCreate(stream: *mut Handle, _: c_uint) {
+        // The launch library tells streams apart by their handles.
+        static LAST: AtomicUsize = AtomicUsize::new(0);
+        *stream = HANDLE.wrapping_byte_add(LAST.fetch_add(1, Relaxed));
+    }
+    fn cuCtxSynchronize() {}
     fn cuStreamDestroy_v2(_: Handle) {}
     fn cuStreamSynchronize(_: Handle) {}
     fn cuStreamQuery(_: Handle) {}

@@ -1,0 +1,36 @@
+//! What `nvlink` has recorded in an image about its kernels' stacks.
+
+use alloc::vec::Vec;
+
+use devicertl_abi::cubin::{INFO_SECTION, STACK_BYTES, UNKNOWN, attributes};
+use object::elf::{FileHeader64, SHT_SYMTAB};
+use object::read::elf::{FileHeader, SectionHeader};
+use object::{LittleEndian, SymbolIndex};
+
+type Header = FileHeader64<LittleEndian>;
+
+/// The names of the kernels that may recurse.
+///
+/// # Safety
+/// `image` is an ELF file, whose sections lie before the end of their headers, or is PTX.
+pub unsafe fn kernels_with_unknown_stack(image: *const u8) -> Option<Vec<Vec<u8>>> {
+    // SAFETY: as the caller promises. Either kind of image is longer than a header.
+    let (header, file) = unsafe {
+        let start = core::slice::from_raw_parts(image, size_of::<Header>());
+        let header = Header::parse(start).ok()?;
+        let table_bytes = usize::from(header.e_shnum.get(LittleEndian))
+            * usize::from(header.e_shentsize.get(LittleEndian));
+        let bytes = header.e_shoff.get(LittleEndian) as usize + table_bytes;
+        (header, core::slice::from_raw_parts(image, bytes))
+    };
+    let sections = header.sections(LittleEndian, file).ok()?;
+    let (_, info) = sections.section_by_name(LittleEndian, INFO_SECTION.as_bytes())?;
+    let symbols = sections.symbols(LittleEndian, file, SHT_SYMTAB).ok()?;
+    let unknown = attributes(info.data(LittleEndian, file).ok()?)
+        .filter(|attribute| attribute.kind == STACK_BYTES && attribute.value == UNKNOWN);
+    let names = unknown.filter_map(|attribute| {
+        let symbol = symbols.symbol(SymbolIndex(attribute.symbol)).ok()?;
+        symbols.symbol_name(LittleEndian, symbol).ok()
+    });
+    Some(names.map(Vec::from).collect())
+}

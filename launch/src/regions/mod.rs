@@ -1,0 +1,13 @@
+//! The constructs and tasks that the program starts.
+//!
+//! ```text
+//! entry_points → start
+//!              → nowait → tasks, dependences, traffic
+//! ```
+
+mod dependences;
+pub mod entry_points;
+mod nowait;
+mod start;
+mod tasks;
+mod traffic;
