@@ -133,7 +133,7 @@ fn amd() {
 fn every_primitive_has_a_probe() {
     let sources = [
         (
-            include_str!("../../../devicertl/src/arch/mod.rs"),
+            include_str!("../../../devicertl/src/arch/gpu.rs"),
             "pub trait Gpu {",
         ),
         (
@@ -147,6 +147,10 @@ fn every_primitive_has_a_probe() {
         let (items, _) = rest.split_once("\n}").unwrap();
         for item in items.split(" fn ").skip(1) {
             let name = item.split(['(', '<']).next().unwrap();
+            // These are written in terms of the others, and no target has its own.
+            if ["print", "one_lane_at_a_time"].contains(&name) {
+                continue;
+            }
             let forms = ["", "_", "_x", "_team"].map(|suffix| format!("{name}{suffix}"));
             assert!(forms.iter().any(|form| probes.contains(&**form)), "{name}");
         }
