@@ -91,12 +91,49 @@ pub unsafe extern "C" fn __tgt_target_kernel(
     }
 }
 
+type DataFunction = unsafe fn(
+    *const Ident,
+    i64,
+    u32,
+    *const usize,
+    *const usize,
+    *const i64,
+    *const u64,
+    *const *const c_char,
+    *const usize,
+);
+
+/// Runs a construct that has no kernel through `function`, which is libomptarget's for it.
+fn move_data(construct: &Construct, function: DataFunction) {
+    let (Construct { ident, device, .. }, list) = (*construct, construct.arguments);
+    // SAFETY: a construct holds the compiler's arguments.
+    let call = || unsafe {
+        function(
+            ident,
+            device,
+            list.count,
+            list.bases,
+            list.starts,
+            list.sizes,
+            list.types,
+            list.names,
+            list.mappers,
+        )
+    };
+    profile::construct(construct, || {
+        construct.during(call);
+        true
+    });
+}
+
 macro_rules! data_constructs {
     ($($kind:ident: $waiting:ident, $nowait:ident;)*) => {$(
-        data_constructs!(@one $waiting, $kind, $waiting, $waiting, |_, call| call(true));
-        data_constructs!(@one $nowait, $kind, $waiting, $nowait, |construct, call| nowait::run(construct, call));
+        data_constructs!(@one $waiting, $kind, |construct| move_data(construct, next::$waiting));
+        data_constructs!(@one $nowait, $kind, |construct| nowait::run(construct, |waits| {
+            move_data(construct, if waits { next::$waiting } else { next::$nowait })
+        }));
     )*};
-    (@one $name:ident, $kind:ident, $waiting:ident, $nowait:ident, $run:expr) => {
+    (@one $name:ident, $kind:ident, $run:expr) => {
         pub unsafe extern "C" fn $name(
             ident: *const Ident, device: i64, count: u32, bases: *const usize, starts: *const usize,
             sizes: *const i64, types: *const u64, names: *const *const c_char, mappers: *const usize,
@@ -105,18 +142,8 @@ macro_rules! data_constructs {
                 version: KernelArguments::VERSION, count, bases, starts, sizes, types, names, mappers,
                 trip_count: 0, flags: 0, teams: [0; 3], threads: [0; 3], dynamic_shared_bytes: 0,
             };
-            let construct = Construct { kind: Kind::$kind, ident, device, region: 0, arguments };
-            let run: fn(&Construct, &dyn Fn(bool)) = $run;
-            run(&construct, &|waits| {
-                let call = if waits { next::$waiting } else { next::$nowait };
-                profile::construct(&construct, || {
-                    construct.during(|| {
-                        // SAFETY: these are the compiler's arguments.
-                        unsafe { call(ident, device, count, bases, starts, sizes, types, names, mappers) }
-                    });
-                    true
-                });
-            });
+            let run: fn(&Construct) = $run;
+            run(&Construct { kind: Kind::$kind, ident, device, region: 0, arguments });
         }
     };
 }
@@ -165,11 +192,8 @@ pub unsafe extern "C" fn __kmpc_omp_task(ident: *const Ident, thread: i32, task:
 /// Each list has that many elements for as long as the function lives.
 unsafe fn both(lists: [(*mut Dependence, i32); 2]) -> impl Fn() -> Vec<Dependence> + Copy {
     // SAFETY: as the caller promises.
-    move || {
-        lists
-            .map(|(list, count)| unsafe { slice(list, count) })
-            .concat()
-    }
+    let items = |(list, count): (*mut Dependence, i32)| unsafe { slice(list, count) };
+    move || lists.map(items).concat()
 }
 
 pub unsafe extern "C" fn __kmpc_omp_task_with_deps(
