@@ -9,7 +9,7 @@ use crate::helpers::{Helpers, Site};
 use crate::shared;
 
 const CONSTANT_ADDRESS_SPACE: u32 = 4;
-const PRIVATE_ADDRESS_SPACE: u32 = 5;
+pub const PRIVATE_ADDRESS_SPACE: u32 = 5;
 
 /// One use of memory.
 struct Access {

@@ -101,12 +101,15 @@ impl Helpers {
         helpers.define_guard(helpers.check_alignment, Op::Read, |code, _, access| {
             is_misaligned(code, access)
         });
-        helpers.define_guard(helpers.check_read, Op::Read, |code, registers, access| {
-            must_ask(code, registers, access, false)
-        });
-        helpers.define_guard(helpers.check_write, Op::Write, |code, registers, access| {
-            must_ask(code, registers, access, true)
-        });
+        for (helper, op) in [
+            (helpers.check_read, Op::Read),
+            (helpers.check_write, Op::Write),
+        ] {
+            define_shortcut(helper, op == Op::Write);
+            helpers.define_guard(helper, op, |code, registers, access| {
+                must_ask(code, registers, access, op == Op::Write)
+            });
+        }
         helpers
     }
 
@@ -181,7 +184,12 @@ impl Helpers {
         condition: impl FnOnce(&Builder, Value, &[Value]) -> Value,
     ) {
         let (site, words) = parameters(helper);
-        let [test, ask, done] = [(); 3].map(|()| helper.append_block(""));
+        // A shortcut has left an empty block for the test.
+        let test = helper
+            .blocks()
+            .pop()
+            .unwrap_or_else(|| helper.append_block(""));
+        let [ask, done] = [(); 2].map(|()| helper.append_block(""));
         let code = Builder::at_end(test);
         code.branch(condition(&code, site.registers, &words), ask, done);
         let code = Builder::at_end(ask);
@@ -200,39 +208,52 @@ fn is_misaligned(code: &Builder, access: &[Value]) -> Value {
     )
 }
 
-/// Whether the simulator must look at an access before the lane makes it.
-fn must_ask(code: &Builder, registers: Value, access: &[Value], writes: bool) -> Value {
-    let (word, byte) = (code.word(), code.word().context().int(8));
-    let offset_in = |span| {
-        let start = code.load_at(word, registers, span + offset_of!(Span, start));
-        code.binary(LLVMSub, access[0], start)
-    };
-    let is_outside = |span| {
-        let length = code.load_at(word, registers, span + offset_of!(Span, length));
-        code.compare(offset_in(span), LLVMIntUGE, length)
-    };
-    let device = offset_of!(Registers, device);
-    let is_elsewhere = is_outside(device);
-    let granule = code.binary(
-        LLVMUDiv,
-        offset_in(device),
-        word.constant(GRANULE_BYTES as u64),
-    );
-    let granules = code.load_at(code.pointer(), registers, offset_of!(Registers, granules));
-    let state = code.element(
-        byte,
-        granules,
-        code.select(is_elsewhere, word.zero(), granule),
-    );
-    let is_unallocated = code.compare(code.load(byte, state), LLVMIntEQ, byte.zero());
+/// The offset of `address` in the [`Span`] at `span` in the registers, and whether it lies outside.
+fn locate(code: &Builder, registers: Value, span: usize, address: Value) -> (Value, Value) {
+    let field = |offset| code.load_at(code.word(), registers, span + offset);
+    let offset = code.binary(LLVMSub, address, field(offset_of!(Span, start)));
+    (
+        offset,
+        code.compare(offset, LLVMIntUGE, field(offset_of!(Span, length))),
+    )
+}
 
+fn is_watched(code: &Builder, registers: Value) -> Value {
+    let word = code.load_at(code.word(), registers, offset_of!(Registers, is_watched));
+    code.compare(word, LLVMIntNE, code.word().zero())
+}
+
+/// Begins the check of an access with the usual case, which is allocated device memory.
+fn define_shortcut(helper: Value, writes: bool) {
+    let (Site { registers, .. }, access) = parameters(helper);
+    let [entry, inside, done, rest] = [(); 4].map(|()| helper.append_block(""));
+    let code = Builder::at_end(entry);
+    let (offset, is_outside) = locate(&code, registers, offset_of!(Registers, device), access[0]);
+    code.branch(is_outside, rest, inside);
+
+    let (code, byte) = (Builder::at_end(inside), helper.context().int(8));
+    let granule = code.binary(LLVMUDiv, offset, code.word().constant(GRANULE_BYTES as u64));
+    let granules = code.load_at(code.pointer(), registers, offset_of!(Registers, granules));
+    let state = code.load(byte, code.element(byte, granules, granule));
+    let is_unallocated = code.compare(state, LLVMIntEQ, byte.zero());
+    let mut is_unusual = code.binary(LLVMOr, is_unallocated, is_misaligned(&code, &access));
+    if writes {
+        is_unusual = code.binary(LLVMOr, is_unusual, is_watched(&code, registers));
+    }
+    code.branch(is_unusual, rest, done);
+    Builder::at_end(done).finish();
+}
+
+/// Whether the simulator must look at an access that the shortcut has not let through.
+fn must_ask(code: &Builder, registers: Value, access: &[Value], writes: bool) -> Value {
+    let is_outside = |span| locate(code, registers, span, access[0]).1;
     let spans = offset_of!(Registers, memory)..offset_of!(Registers, reserved);
     let spans = spans.step_by(size_of::<Span>()).map(is_outside);
-    let is_foreign = spans.fold(is_elsewhere, |all, one| code.binary(LLVMAnd, all, one));
-    let mut asks = code.select(is_elsewhere, is_foreign, is_unallocated);
+    let yes = code.word().context().int(1).constant(1);
+    let is_foreign = spans.fold(yes, |all, one| code.binary(LLVMAnd, all, one));
+    let mut asks = code.select(is_outside(offset_of!(Registers, device)), is_foreign, yes);
     if writes {
-        let is_watched = code.load_at(word, registers, offset_of!(Registers, is_watched));
-        asks = code.binary(LLVMOr, asks, code.word_as(is_watched, asks.type_of()));
+        asks = code.binary(LLVMOr, asks, is_watched(code, registers));
     }
     let asks = code.binary(LLVMAnd, asks, is_outside(offset_of!(Registers, stack)));
     code.binary(LLVMOr, asks, is_misaligned(code, access))

@@ -17,6 +17,7 @@ mod intrinsics;
 mod kernels;
 mod limits;
 mod maths;
+mod narrow_pointers;
 mod shared;
 mod symbols;
 
@@ -52,7 +53,10 @@ pub fn retarget(module: Module, model: Model) -> Result<Vec<u8>, Error> {
     let variables = is_checked(&module)
         .then(|| check::instrument(&module, model))
         .transpose()?;
-    let offsets = shared::gather(&module);
+    let (shared_block, offsets) = shared::gather(&module);
+    if model.is_lockstep() {
+        narrow_pointers::store_low_halves(&module, shared_block);
+    }
     if let Some(variables) = variables {
         check::export_variables(&module, &variables, &offsets);
     }

@@ -20,8 +20,9 @@ pub fn variables(module: &Module) -> Vec<Value> {
     variables
 }
 
-/// Replaces each team-shared variable by its place in [`SHARED`]. Gives the offsets, by symbol.
-pub fn gather(module: &Module) -> HashMap<String, u64> {
+/// Replaces each team-shared variable by its place in [`SHARED`]. Gives that block, and the
+/// variables' offsets in it by their symbols.
+pub fn gather(module: &Module) -> (Value, HashMap<String, u64>) {
     // Every array that is only declared names the start of dynamic shared memory.
     let (dynamic, fixed): (Vec<_>, Vec<_>) = variables(module)
         .into_iter()
@@ -69,5 +70,5 @@ pub fn gather(module: &Module) -> HashMap<String, u64> {
         variable.replace_uses_with(block.offset(offset).cast_to(variable.type_of()));
         variable.erase();
     }
-    offsets
+    (block, offsets)
 }
