@@ -6,7 +6,7 @@
 //! | `library: FILE FLAGS` | a shared library to build first, and link with |
 //! | `compile: FLAGS` | flags for the compiler |
 //! | `devicertl: OPTIONS` | options of the command, such as `--debug` |
-//! | `also: TEXT` | the builds whose names have this, such as `cc.O2g`, are made without `--full` too |
+//! | `also: TEXT` | the builds whose names have this, such as `cc.O2g`, are made without `--full` too: on one virtual GPU, unless it names another |
 //! | `only: KIND` | it is about `nvidia`, `amd`, `hardware` or `virtual` GPUs alone |
 //! | `needs: lto` | it is not built without `-foffload-lto` |
 //! | `needs: optimisations` | it checks what the pass chooses, so it is not built with `--no-pass` |

@@ -71,7 +71,14 @@ impl Variant {
                     .also
                     .iter()
                     .any(|text| it.name(program).contains(text));
-                full || is_asked_for || quick.contains(&(it.route, it.level))
+                // One virtual GPU is enough, unless the program names a GPU.
+                let is_repeat = matches!(arch, Arch::Virtual(_))
+                    && arch.vendor() != program.only_vendor.unwrap_or(Vendor::Nvidia)
+                    && !program
+                        .also
+                        .iter()
+                        .any(|text| text.contains(&arch.to_string()));
+                full || is_asked_for && !is_repeat || quick.contains(&(it.route, it.level))
             })
             .collect()
     }
@@ -113,21 +120,29 @@ impl Variant {
     }
 }
 
-/// The builds of a quick run. The two virtual GPUs share out the routes, so that each program is
-/// built with and without the pass, LTO and optimisation. Its name decides which GPU takes which.
+/// The builds of a quick run. Optimised links are most of its cost, so on the virtual GPUs a program
+/// has one of those, and an unoptimised build for the other GPU. Its name picks the routes.
 fn quick_builds(arch: &Arch, program: &Program) -> Vec<(Route, Level)> {
     use Level::{O0, O2, O2g};
     use Route::{Command, Flags, NoLto, NoPass};
 
-    let is_even = program.name.bytes().fold(0, |sum, byte| sum ^ byte) % 2 == 0;
+    /// For NVIDIA, and for AMD.
+    const PAIRS: [[(Route, Level); 2]; 6] = [
+        [(Command, O2), (NoPass, O0)],
+        [(NoLto, O0), (Command, O2)],
+        [(NoLto, O2), (Command, O0)],
+        [(Command, O2), (Flags, O0)],
+        [(NoPass, O0), (Flags, O2)],
+        [(Command, O0), (NoPass, O2g)],
+    ];
+    let sum: usize = program.name.bytes().map(usize::from).sum();
+    let [nvidia, amd] = PAIRS[sum % PAIRS.len()];
     let has_one_gpu = program.only_vendor.is_some() || program.needs.nvidia;
-    let is_shared_out = matches!(arch, Arch::Virtual(_)) && !has_one_gpu;
-    match (is_shared_out, arch.vendor(), is_even) {
-        (true, Vendor::Nvidia, true) => vec![(Command, O2), (NoLto, O0)],
-        (true, Vendor::Amd, true) => vec![(NoPass, O2g), (Command, O0)],
-        (true, Vendor::Nvidia, false) => vec![(NoLto, O2), (Flags, O0)],
-        (true, Vendor::Amd, false) => vec![(Command, O2), (NoPass, O0)],
-        (false, _, true) => vec![(Command, O0), (Command, O2), (NoPass, O2g)],
-        (false, _, false) => vec![(Command, O0), (Command, O2), (NoLto, O2)],
+    match (arch, arch.vendor()) {
+        (Arch::Virtual(_), _) if has_one_gpu => vec![nvidia, amd],
+        (Arch::Virtual(_), Vendor::Nvidia) => vec![nvidia],
+        (Arch::Virtual(_), Vendor::Amd) => vec![amd],
+        _ if sum.is_multiple_of(2) => vec![(Command, O0), (Command, O2), (NoPass, O2g)],
+        _ => vec![(Command, O0), (Command, O2), (NoLto, O2)],
     }
 }
