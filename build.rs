@@ -26,6 +26,7 @@ const SOURCES: &[&str] = &[
     "libs/Cargo.toml",
     "libs/src",
     "launch",
+    "packaging/device.rsp",
     "targets",
     "compiler/llvm",
     "compiler/pass",
@@ -56,7 +57,7 @@ fn build() -> Result<()> {
     let work = shared_target_dir(&out);
     let rustc = Rustc::find()?;
     rustc.load_llvm()?;
-    let mut files = Files::new();
+    let mut files = vec![("device.rsp".into(), fs::read("packaging/device.rsp")?)];
     thread::scope(|scope| {
         let targets = Target::all().iter();
         let jobs: Vec<_> = targets

@@ -15,6 +15,11 @@ const REPAIRS: &str = "libdevicertl_repairs.so";
 
 /// Another copy, which only prepares a file for `devicertl check`.
 const CHECK: &str = "libdevicertl_check.so";
+
+/// Flags for clang's device jobs, which switch off the host's hardening and instrumentation.
+/// Distributions' standard flags ask for those, and no GPU has their run-time support.
+pub const DEVICE_FLAGS: &str = "device.rsp";
+
 /// A folder that is laid out as `devicertl install` writes it.
 #[derive(Debug)]
 pub struct Libraries {

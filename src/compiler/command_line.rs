@@ -24,8 +24,15 @@ const ANY_GPU: [&str; 4] = [
     "-Qunused-arguments",
 ];
 
-/// A vector maths library is for the host, and clang refuses one for a GPU.
-const NO_VECTOR_LIBRARY: [&str; 2] = ["-Xarch_device", "-fveclib=none"];
+/// Keeps vector maths, profiling and UBSan to the host. Unlike the flags in `device.rsp`, these must
+/// follow the user's, because only the driver takes them.
+const HOST_ONLY: [&str; 5] = [
+    "-fveclib=none",
+    "-fno-profile-generate",
+    "-fno-profile-instr-generate",
+    "-fno-coverage-mapping",
+    "-fno-sanitize=undefined",
+];
 
 /// Part of the driver's diagnostic for an option at the end of a line that needs a value.
 const LACKS_VALUE: &str = "is missing (expected";
@@ -256,7 +263,10 @@ impl CommandLine {
         let mut args = before.to_vec();
         if self.language != Language::Fortran {
             args.push("--start-no-unused-arguments".into());
-            args.extend(NO_VECTOR_LIBRARY.into_iter().chain(flags).map(Into::into));
+            let undoing = HOST_ONLY
+                .into_iter()
+                .flat_map(|flag| ["-Xarch_device", flag]);
+            args.extend(undoing.chain(flags).map(Into::into));
             args.push("--end-no-unused-arguments".into());
         }
         args.extend_from_slice(files);

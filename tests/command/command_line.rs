@@ -90,6 +90,27 @@ fn flags_for_the_host_alone() {
 }
 
 #[test]
+fn hardening_and_instrumentation_stay_on_the_host() {
+    let shell = Shell::new();
+    shell.ok(
+        r#"printf '%s\n' '#include <string.h>' 'void copy(int n) { char a[9] = "", b[9];' \
+            '#pragma omp target map(a, b)' '{ memcpy(b, a, n); a[n] += n; } }' >copy.c"#,
+    );
+    for (flags, mark) in [
+        ("-O2 -Wp,-D_FORTIFY_SOURCE=3", "__memcpy_chk"),
+        ("--coverage", "llvm_gcda"),
+        ("-fprofile-generate", "__profc_"),
+        ("-fprofile-instr-generate -fcoverage-mapping", "__profc_"),
+        ("-fsanitize=undefined", "__ubsan_"),
+    ] {
+        let compile = format!("devicertl cc --arch sm_90 {flags} -S -emit-llvm copy.c -o -");
+        let host = shell.ok(&format!("{compile} --offload-host-only"));
+        let device = shell.ok(&format!("{compile} --offload-device-only"));
+        assert!(host.contains(mark) && !device.contains(mark), "{flags}");
+    }
+}
+
+#[test]
 fn response_files_of_any_kind() {
     all_offload(&[
         "devicertl cc @<(echo --no-pass tiny.c)",

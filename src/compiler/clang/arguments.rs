@@ -8,6 +8,7 @@ use devicertl_toolchain::Vendor;
 use crate::build::{Build, joined};
 use crate::compiler::arguments::{PTX_9, for_any_compiler};
 use crate::compiler::vendor_libraries;
+use crate::libraries::DEVICE_FLAGS;
 
 /// The arguments for compiling, and for linking too if `links`.
 pub fn arguments(build: &Build, links: bool) -> Result<Vec<OsString>> {
@@ -35,11 +36,12 @@ pub fn arguments(build: &Build, links: bool) -> Result<Vec<OsString>> {
         args.push(format!("-Xarch_{processor}").into());
         args.push(joined("--for-linker=", build.archive(vendor)?));
     }
-    for vendor in build.vendors() {
-        // Distributions' standard flags have `-fcf-protection`, which clang refuses for a GPU. This
-        // spelling wins over a flag that comes later.
-        args.push(format!("-Xopenmp-target={}", vendor.triple()).into());
-        args.push("-Xclang=-fcf-protection=none".into());
+    if let Ok(flags) = build.libraries.path(DEVICE_FLAGS) {
+        for vendor in build.vendors() {
+            // This spelling wins over a flag that comes later.
+            args.push(format!("-Xopenmp-target={}", vendor.triple()).into());
+            args.push(joined("-Xclang=@", &flags));
+        }
     }
     // Any request for remarks makes clang keep source lines in the IR, without emitting debug
     // information. Errors from the pass and from the link then have their lines.
