@@ -117,3 +117,17 @@ fn a_real_gpu_is_refused() {
     let (outcome, _) = Program::try_build("mistakes.c", "gfx90a", &["--check"]);
     outcome.assert(1, &["only the virtual GPU can check"]);
 }
+
+/// The first reuses freed memory for a launch's packets. In the second, the compiler has every
+/// thread of a team make one write.
+#[test]
+fn test_programs_have_no_findings() {
+    for (name, arch) in [
+        ("locks_and_critical.c", "virtual64"),
+        ("lastprivate_combined.cpp", "virtual32"),
+    ] {
+        let flags = ["--check", "-O1", "-I../../programs/include"];
+        let program = Program::build(&format!("../../programs/{name}"), arch, &flags);
+        program.run("", &[]).assert(0, &["PASS"]);
+    }
+}

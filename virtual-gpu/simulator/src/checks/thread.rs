@@ -137,7 +137,7 @@ impl Thread<'_> {
             } else {
                 "read"
             };
-            return if site == 0 {
+            return if site == 0 || self.forget_if_reused(address) {
                 Ok(0)
             } else {
                 Err(advice::outside(
@@ -214,6 +214,18 @@ impl Thread<'_> {
             });
         }
         Ok(read)
+    }
+
+    /// Forgets a freed object at `address` whose memory has since gone to something that is no object,
+    /// such as a launch's packets or a library's `malloc`. Tells whether there was one.
+    fn forget_if_reused(&mut self, address: usize) -> bool {
+        let freed = self
+            .objects
+            .get(address)
+            .filter(|it| it.is_freed)
+            .map(|it| it.block);
+        let reused = freed.filter(|_| self.launch.device.memory.allocation_at(address).is_some());
+        reused.inspect(|&block| self.objects.clear(block)).is_some()
     }
 
     /// In SPMD mode the compiler has every thread make the writes that the source has one thread make.
@@ -393,6 +405,7 @@ impl Thread<'_> {
     }
 
     pub fn disown(&mut self, site: u32, address: usize, only_asks: bool) -> Result<usize, Problem> {
+        self.forget_if_reused(address);
         let real = match self.objects.get(address) {
             None => return Ok(address),
             Some(object) => match object.kind {
