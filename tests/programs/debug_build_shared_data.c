@@ -1,7 +1,6 @@
 // What one thread writes, another sees after a barrier, a lock or an acquire, although clang marks the
 // address `noalias`: for each mapped variable under -g, and for a `restrict` pointer in any build.
 // compile: -g
-// also: virtual32.cc.O2g
 #include "check.h"
 
 enum { THREADS = 64, TRIPS = 256, SUM = TRIPS * (TRIPS - 1) / 2 };

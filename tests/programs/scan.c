@@ -1,4 +1,5 @@
 // Inclusive and exclusive scans, in SPMD and generic kernels.
+// also: virtual64.cc.O2g
 #include "check.h"
 
 enum { MOST = 700 };

@@ -92,11 +92,14 @@ private:
   }
 
   void refuse_unparsed() {
-    if (!words.empty() && words[0].name == "taskgraph") {
-      refuse(compiler, tokens[0].getLocation(), "`taskgraph`", "remove the directive");
-      // The parser would crash on it.
+    // The parser crashes on the first of these, and never gets past the others.
+    for (StringRef name : {"taskgraph", "apply", "counts", "graph_id", "graph_reset", "induction", "init_complete", "memscope",
+                           "replayable", "safesync", "transparent"}) {
+      if (!has(name)) continue;
+      refuse(compiler, tokens[0].getLocation(), "`" + name + "`", "remove it");
       tokens.erase(tokens.begin(), tokens.end() - 1);
       insert(0, {"nothing"});
+      words.clear();
     }
     for (size_t at = 1; has("metadirective") && at + 3 < tokens.size(); at++) {
       bool is_selector = tokens[at].is(tok::identifier) && tokens[at].getIdentifierInfo()->isStr("device_num") && tokens[at + 1].is(tok::l_paren);

@@ -29,7 +29,12 @@ public:
       if (auto *to = dyn_cast<OMPToClause>(clause)) mark_gaps(to->getComponentsRef(), to->getComponentListSizesRef());
       if (auto *from = dyn_cast<OMPFromClause>(clause)) mark_gaps(from->getComponentsRef(), from->getComponentListSizesRef());
       if (auto *linear = dyn_cast<OMPLinearClause>(clause)) widen_steps(*linear);
-      if (auto *reduction = dyn_cast<OMPReductionClause>(clause)) combine_flags_under_lock(*reduction);
+      if (auto *reduction = dyn_cast<OMPReductionClause>(clause)) {
+        combine_flags_under_lock(*reduction);
+        if (reduction->getModifier() == OMPC_REDUCTION_inscan)
+          for (Expr *buffer : reduction->copy_array_temps())
+            if (auto *name = dyn_cast_or_null<DeclRefExpr>(buffer)) hide_from_debugger(cast<VarDecl>(name->getDecl()));
+      }
     }
     if (isOpenMPTargetExecutionDirective(kind)) pass_mapped_by_reference(directive);
     if (isOpenMPTaskLoopDirective(kind)) bound_empty_loop(cast<OMPLoopDirective>(directive));
@@ -48,6 +53,12 @@ public:
     if (context.getDeclAlign(variable).getQuantity() >= alignment->EvaluateKnownConstInt(context).getExtValue()) return;
     variable->addAttr(AlignedAttr::CreateImplicit(context, /*IsAlignmentExpr=*/true, alignment));
     remark(compiler, variable->getLocation(), "aligned a variable as its `allocate` asks");
+  }
+
+  // With -g, clang crashes on an array of run-time length that it globalizes.
+  void hide_from_debugger(VarDecl *variable) {
+    if (variable->getType()->isVariableArrayType() && compiler.getLangOpts().OpenMPIsTargetDevice)
+      variable->addAttr(NoDebugAttr::CreateImplicit(compiler.getASTContext()));
   }
 
 private:

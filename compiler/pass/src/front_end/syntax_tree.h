@@ -11,6 +11,7 @@ class SyntaxTree : public DynamicRecursiveASTVisitor {
   Repairs repairs{compiler};
   // Whether the walk is in a target region or in a function that is declared for the device.
   bool is_on_device = false;
+  bool has_unified_memory = compiler.getLangOpts().OpenMPForceUSM;
   size_t selectors_seen = 0;
   SmallVector<SourceRange> device_code;
 
@@ -52,6 +53,12 @@ public:
 
   bool VisitVarDecl(VarDecl *variable) override {
     repairs.align_as_allocated(variable);
+    repairs.hide_from_debugger(variable);
+    return true;
+  }
+
+  bool VisitOMPRequiresDecl(OMPRequiresDecl *directive) override {
+    has_unified_memory |= llvm::any_of(directive->clauselists(), llvm::IsaPred<OMPUnifiedSharedMemoryClause>);
     return true;
   }
 
@@ -65,6 +72,7 @@ public:
 
 private:
   void check(OMPExecutableDirective &directive) {
+    if (isa<OMPInteropDirective>(directive)) refuse(compiler, directive.getBeginLoc(), "`interop` on a GPU", "move it to the host");
     for (OMPClause *clause : directive.clauses()) {
       SourceLocation at = clause->getBeginLoc();
       if (auto *nowait = dyn_cast<OMPNowaitClause>(clause)) {
@@ -106,9 +114,10 @@ private:
     const CapturedStmt *target = directive.getCapturedStmt(llvm::omp::OMPD_target);
     for (const LambdaCapture &capture : lambda.captures()) {
       auto *variable = capture.getCaptureKind() == LCK_ByRef ? dyn_cast<VarDecl>(capture.getCapturedVar()) : nullptr;
-      if (!variable || !target->capturesVariable(variable) || directive.getInnermostCapturedStmt()->capturesVariable(variable)) continue;
-      return refuse(compiler, at, "a lambda's reference to `" + variable->getName() + "` in a construct inside this `target`",
-                    "capture by value, or combine the directives into one");
+      if (!variable || directive.getInnermostCapturedStmt()->capturesVariable(variable)) continue;
+      if (!target->capturesVariable(variable) && (has_unified_memory || !variable->getType()->isPointerType())) continue;
+      return refuse(compiler, at, "a lambda's reference to `" + variable->getName() + "` in this `target` region",
+                    "capture by value, or call the lambda in one combined directive");
     }
   }
 

@@ -44,6 +44,11 @@ fn a_clause_that_clang_would_drop_is_refused() {
         const omp_alloctrait_t traits[1] = {}; omp_allocator_handle_t own;
         void allocates() { OMP(omp target uses_allocators(traits(traits) : own)) {} } // `uses_allocators`
         void graph() { OMP(omp target) OMP(omp taskgraph) {} } // `taskgraph`
+        void hangs() { OMP(omp target) OMP(omp task transparent(omp_impex)) {} } // `transparent`
+        void opens() { OMP(omp target) { omp_interop_t o; OMP(omp interop init(target : o)) } } // `interop`
+        int mine; OMP(omp threadprivate(mine))
+        OMP(omp begin declare target) int own_value() { return mine; } OMP(omp end declare target) // threadprivate
+        void points(int *p) { auto f = [&] { return *p; }; OMP(omp target) OMP(omp parallel) f(); } // reference to `p`
         int tile[4]; OMP(omp groupprivate(tile))
         void group() { OMP(omp target teams) tile[0] = 1; } // `groupprivate`
         void calls(int k) { auto f = [&] { return k; }; OMP(omp target teams) OMP(omp parallel) f(); } // reference to `k`
