@@ -68,7 +68,7 @@ const REASONS: &[(&str, &str)] = &[
         "_ZSt* _ZNSt* _ZNKSt*",
     ),
     (
-        "NVIDIA's `malloc` cannot resize or align a block. Use `omp_realloc` or `omp_aligned_alloc`",
+        "the device's C library cannot resize or align a block. Use `omp_realloc` or `omp_aligned_alloc`",
         "realloc aligned_alloc posix_memalign memalign",
     ),
     (

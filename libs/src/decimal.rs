@@ -70,7 +70,9 @@ impl Decimal {
             (0..19).fold(0, |all, at| all * 10 + u64::from(of.digit(at - skipped)))
         };
         self.set(2 * whole + 1, twos - 1);
-        let (upper, point) = (leading(self, 0), self.point);
+        // A midpoint itself may read back as the neighbour.
+        let upper = leading(self, 0) - u64::from(self.whole().length() <= 19);
+        let point = self.point;
         let is_normal = if is_single {
             (x as f32).is_normal()
         } else {

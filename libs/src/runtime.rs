@@ -45,11 +45,11 @@ pub unsafe fn vprintf(format: *const c_char, arguments: *const c_void) -> i32 {
         #[cfg(not(feature = "exports"))]
         fn printf(format: *const c_char, ...) -> i32;
     }
-    // SAFETY: the caller vouches for both. The libraries' own formats take one argument.
+    // SAFETY: the caller vouches for both. On the host, only the format is shown.
     unsafe {
         #[cfg(feature = "exports")]
         return vprintf(format, arguments);
         #[cfg(not(feature = "exports"))]
-        printf(format, *arguments.cast::<usize>())
+        printf(c"%s\n".as_ptr(), format, arguments)
     }
 }

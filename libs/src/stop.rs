@@ -19,110 +19,103 @@ macro_rules! stop {
 }
 pub(crate) use stop;
 
-const ROOM: usize = 1024;
-static mut TEXT: [u8; ROOM] = [0; ROOM];
-static mut PRINTED: *const u8 = core::ptr::null();
+const HEADING: &[u8] = b"devicertl: team %lu, thread %lu: %s";
+const ROOM: usize = 512;
 
-/// The length of the message in [`TEXT`]. Only the reporting thread has one.
-struct Message(usize);
+/// The format for `vprintf`, which starts with the heading.
+static mut FORMAT: [u8; ROOM] = {
+    let mut format = [0; ROOM];
+    format
+        .split_at_mut(HEADING.len())
+        .0
+        .copy_from_slice(HEADING);
+    format
+};
+static mut ARGUMENTS: [u64; 7] = [0; 7];
 
-impl Message {
-    fn set(at: usize, byte: u8) {
-        // SAFETY: the place is inside the static, which no other thread uses.
-        unsafe { *(&raw mut TEXT).cast::<u8>().add(at.min(ROOM - 1)) = byte };
+/// If this thread is the first to stop, fills the statics and returns true. It calls nothing once the
+/// runtime is inlined, so it needs no frame. Volatile stores keep its loops rolled and its registers few.
+///
+/// # Safety
+/// As for [`stop_with`].
+#[cold]
+#[inline(never)]
+unsafe fn compose(
+    kind: *const c_char,
+    format: *const c_char,
+    a: u64,
+    b: u64,
+    c: u64,
+    d: u64,
+) -> bool {
+    if !runtime::claim_stop() {
+        return false;
     }
-
-    fn push(&mut self, byte: u8) {
-        Self::set(self.0, byte);
-        self.0 += 1;
-    }
-
-    fn push_number(&mut self, mut number: u64) {
-        let digits = number.checked_ilog10().unwrap_or(0) as usize + 1;
-        for place in (0..digits).rev() {
-            Self::set(self.0 + place, b'0' + (number % 10) as u8);
-            number /= 10;
-        }
-        self.0 += digits;
-    }
-
-    /// # Safety
-    /// As for [`stop_with`].
-    unsafe fn push_formatted(&mut self, format: *const c_char, mut arguments: [u64; 4]) {
-        let mut next = || {
-            let [first, b, c, d] = arguments;
-            arguments = [b, c, d, 0];
-            first
+    // SAFETY: only this thread uses the statics, and the caller vouches for its texts.
+    unsafe {
+        let mut length = HEADING.len();
+        let mut push = |byte: u8| {
+            (&raw mut FORMAT)
+                .cast::<u8>()
+                .add(length)
+                .write_volatile(byte);
+            length = (length + 1).min(ROOM - 2);
         };
-        let (mut format, mut converting) = (format.cast::<u8>(), false);
-        loop {
-            // SAFETY: the format goes on until its NUL.
-            let byte = unsafe { *format };
-            format = format.wrapping_add(1);
-            match (converting, byte) {
-                (_, 0) => return,
-                (false, b'%') | (true, b'z' | b'l') => {
-                    converting = true;
-                    continue;
-                }
-                (true, b's' | b't') => {
-                    let text = next() as *const u8;
-                    let length = if byte == b't' { next() } else { ROOM as u64 };
-                    (0..length as usize)
-                        // SAFETY: the text goes on until its NUL or its length.
-                        .map(|at| unsafe { *text.add(at) })
-                        .take_while(|&byte| byte != 0)
-                        .for_each(|byte| self.push(byte));
-                }
-                (true, b'd' | b'u') => {
-                    let mut number = next();
-                    if byte == b'd' && (number as i64) < 0 {
-                        self.push(b'-');
-                        number = number.wrapping_neg();
+        ARGUMENTS = [
+            runtime::team(0).into(),
+            runtime::thread(0).into(),
+            kind as u64,
+            a,
+            b,
+            c,
+            d,
+        ];
+        let (mut next, mut previous) = (format.cast::<u8>(), 0);
+        // A GPU's `printf` knows neither `%zu` nor `%.*s`.
+        while *next != 0 {
+            match (previous, *next) {
+                (b'%', b'z') => push(b'l'),
+                (b'%', letter @ (b'd' | b'u')) => [b'l', letter].into_iter().for_each(&mut push),
+                (_, b'%') if *next.add(1) == b't' => {
+                    for byte in (0..c.min(200)).map(|at| *((b + at) as *const u8)) {
+                        push(byte);
+                        (byte == b'%').then(|| push(byte));
                     }
-                    self.push_number(number);
+                    break;
                 }
-                _ => self.push(byte),
+                (_, byte) => push(byte),
             }
-            converting = false;
+            (previous, next) = (*next, next.add(1));
         }
+        push(b'\n');
     }
+    true
 }
 
-/// Stops the kernel with `heading` and then `format`, in which `%d`, `%u` and `%zu` take a number,
-/// `%s` a C string, and `%t` the address and the length of a text.
+/// Stops the kernel with `kind` and then `format`, in which `%d`, `%u` and `%zu` take a number and `%s`
+/// a C string. It may end in `%t`, for the text at `b` that has the length `c`.
+///
+/// It is inlined, because a function that calls another needs a frame, and a kernel does not.
 ///
 /// # Safety
 /// Both are C strings, and the arguments fit the format.
-#[cold]
-#[inline(never)]
+#[inline(always)]
 pub unsafe fn stop_with(
-    heading: *const c_char,
+    kind: *const c_char,
     format: *const c_char,
     a: u64,
     b: u64,
     c: u64,
     d: u64,
 ) -> ! {
-    let reports = runtime::claim_stop();
-    if reports {
-        let mut message = Message(0);
-        let place = [
-            runtime::team(0).into(),
-            runtime::thread(0).into(),
-            heading as u64,
-            0,
-        ];
-        // SAFETY: the caller vouches for its texts, and only this thread uses the statics.
-        unsafe {
-            message.push_formatted(c"devicertl: team %u, thread %u: %s".as_ptr(), place);
-            message.push_formatted(format, [a, b, c, d]);
-            message.push(0);
-            PRINTED = (&raw const TEXT).cast();
-            runtime::vprintf(c"%s\n".as_ptr(), (&raw const PRINTED).cast());
+    // SAFETY: the same contract, and the statics then fit each other.
+    unsafe {
+        let reports = compose(kind, format, a, b, c, d);
+        if reports {
+            runtime::vprintf((&raw const FORMAT).cast(), (&raw const ARGUMENTS).cast());
         }
+        runtime::finish_stop(reports)
     }
-    runtime::finish_stop(reports)
 }
 
 #[cfg(feature = "exports")]

@@ -6,6 +6,7 @@ mod amd_resources;
 mod every_gpu;
 mod extent;
 mod image;
+mod libraries;
 mod openmp_opt;
 mod plain_kernel;
 #[path = "../runner/program.rs"]

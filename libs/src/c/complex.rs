@@ -190,7 +190,7 @@ fn hyperbolic_tangent(z: Complex64) -> Complex64 {
     let (sin, cos) = sin_cos(z.im);
     if z.re.is_infinite() && !z.im.is_finite() {
         return new(copysign(1.0, z.re), 0.0);
-    } else if z.re.abs() > 22.0 {
+    } else if z.re.abs() > 22.0 && z.im.is_finite() {
         return new(
             copysign(1.0, z.re),
             4.0 * sin * cos * exp(-2.0 * z.re.abs()),

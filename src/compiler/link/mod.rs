@@ -10,6 +10,7 @@ mod hook;
 mod inputs;
 mod kernels;
 mod launch;
+mod search_order;
 mod undefined;
 mod virtual_gpu;
 
@@ -55,6 +56,7 @@ pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {
         defaults::complete(&llvm, &mut link, &libraries)?;
     }
     launch::add(&mut link);
+    search_order::put_runtime_last(&mut link);
     let scratch = scratch_folder()?;
     let outcome = match gpu {
         Some(gpu) => {

@@ -94,6 +94,7 @@ fn make(target: &Target, unoptimised: &[u8]) -> Result<Members, Error> {
     // for the copies.
     module.run_passes("thinlto-pre-link<O2>", None)?;
     keep_shared_code_out_of_line(&module);
+    inline_stops(&module);
     pointer_phis::hide_offsets(&module);
     let member = |(name, exports)| Ok((name, extract(&module, &exports, target)?.bitcode()));
     exports.into_iter().map(member).collect()
@@ -128,6 +129,16 @@ fn keep_shared_code_out_of_line(module: &Module) {
         if function.is_private() && function.calls().len() > 1 {
             function.remove_attribute(Place::Function, "alwaysinline");
             function.add_attribute(Place::Function, Attribute::Flag("noinline"));
+        }
+    }
+}
+
+/// LLVM inlines nothing that ends a kernel, and the call would give a check a stack frame.
+fn inline_stops(module: &Module) {
+    for function in module.functions() {
+        let is_exported = !function.is_declaration() && !function.is_private();
+        if is_exported && function.has_attribute(Place::Function, "noreturn") {
+            function.inline_always();
         }
     }
 }

@@ -48,6 +48,7 @@ impl Kind {
         match (self.is_pair, convention, self.bytes()) {
             (false, ..) => self.scalar.into(),
             (true, Convention::Registers, 4) => "[2 x i32]".into(),
+            (true, Convention::FlangRegisters, 4) => "[2 x float]".into(),
             _ => format!("{{ {0}, {0} }}", self.scalar),
         }
     }
@@ -59,15 +60,17 @@ enum Convention {
     Memory,
     /// clang's elsewhere: 8 bytes are packed into words, and 16 are passed as two scalars.
     Registers,
-    /// flang's: a pair is one value.
-    Flang,
+    /// flang's, where clang's is [`Self::Registers`]: the same, but two floats stay floats.
+    FlangRegisters,
+    /// What `devicertl fc` gives flang's code elsewhere: a pair is one value.
+    Tuples,
 }
 
 /// Defines each marked function's C name, and the name that the pass gives flang's calls of it.
 pub fn wrap_all(module: &Module, target: &Target) -> Result<(), Error> {
-    let clang = match target.passes_structures_in_memory {
-        true => Convention::Memory,
-        false => Convention::Registers,
+    let (clang, flang) = match target.passes_structures_in_memory {
+        true => (Convention::Memory, Convention::Tuples),
+        false => (Convention::Registers, Convention::FlangRegisters),
     };
     let (mut text, mut wrapped) = (String::new(), Vec::new());
     for function in module.functions() {
@@ -92,11 +95,11 @@ pub fn wrap_all(module: &Module, target: &Target) -> Result<(), Error> {
         let mut define =
             |name: &str, convention| text += &wrapper(name, &inner, &section, &kinds, convention);
         if name.starts_with("_Fortran") {
-            define(name, Convention::Flang);
+            define(name, flang);
         } else {
             define(name, clang);
             if !kinds[0].scalar.starts_with('i') {
-                define(&format!("{FLANG_COMPLEX_PREFIX}{name}"), Convention::Flang);
+                define(&format!("{FLANG_COMPLEX_PREFIX}{name}"), flang);
             }
         }
     }
@@ -128,7 +131,7 @@ fn wrapper(
             parameters.push(format!("{scalar} %{a}"));
         } else if convention == Convention::Memory {
             parameters.push(format!("ptr byval({whole}) align {} %{a}", kind.bytes()));
-        } else if convention == Convention::Registers && kind.bytes() == 8 {
+        } else if convention != Convention::Tuples && kind.bytes() == 8 {
             parameters.push(format!("{scalar} %{a}.re, {scalar} %{a}.im"));
             body += &room(&a.to_string());
             _ = writeln!(

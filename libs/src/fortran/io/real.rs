@@ -72,7 +72,8 @@ impl<'a> Layout<'a> {
         let (has_letter, exponent_digits) = match edit.exponent_digits {
             Some(0) => (true, needed.max(1)),
             Some(digits) => (true, digits),
-            None => (needed <= 2 || edit.width.unwrap_or(0) == 0, needed.max(2)),
+            None if edit.width == Some(0) => (true, needed.max(1)),
+            None => (needed <= 2 || edit.width.is_none(), needed.max(2)),
         };
         let exponent = Exponent {
             letter: has_letter.then_some(letter),
@@ -91,11 +92,7 @@ impl<'a> Layout<'a> {
         } else {
             real.sign(edit)
         };
-        let word: &[u8] = match real.value.is_nan() {
-            true => b"NaN",
-            false if edit.width.unwrap_or(0) >= 8 + sign.len() as i32 => b"Infinity",
-            false => b"Inf",
-        };
+        let word = if real.value.is_nan() { b"NaN" } else { b"Inf" };
         Self {
             word,
             ..Self::fixed(sign, digits, 0, 0)
@@ -112,8 +109,14 @@ impl<'a> Layout<'a> {
         decimal.set_shortest(real.value, real.is_single);
         let (sign, digits) = (real.sign(edit), decimal.whole());
         let precision = if real.is_single { 6 } else { 15 };
+        // As on the host, list-directed output chooses its form by the number rounded to one digit.
+        let deciding = if edit.letter == b'G' {
+            digits
+        } else {
+            decimal.rounded(1)
+        };
         match digits.point() {
-            point if (0..=precision).contains(&point) => {
+            point if (0..=precision).contains(&deciding.point()) => {
                 Self::fixed(sign, digits, point, (digits.length() - point).max(0))
             }
             _ => {

@@ -1,10 +1,10 @@
 //! Calls of the C library's complex functions from Fortran.
 //!
-//! flang passes a complex number as one value, and clang as two scalars, two words or a pointer. The
-//! device's library has each function in both forms, under two names.
+//! From Fortran a complex number arrives as one value, where clang passes two words or a pointer.
+//! The device's library has each function in both forms, under two names.
 
 use devicertl_abi::symbols::FLANG_COMPLEX_PREFIX;
-use devicertl_llvm::{Module, TypeKind, Value};
+use devicertl_llvm::{Module, Type, TypeKind, Value};
 
 use crate::ir::queries::is_gpu;
 use crate::ir::remark::edit_each;
@@ -29,7 +29,10 @@ pub fn name_flangs_forms(module: &Module) -> bool {
 }
 
 fn is_flangs(function: Value) -> bool {
-    let is_pair = |of: devicertl_llvm::Type| of.kind() == TypeKind::LLVMStructTypeKind;
+    let is_pair = |of: Type| match of.kind() {
+        TypeKind::LLVMArrayTypeKind => of.to_string().contains("float"),
+        kind => kind == TypeKind::LLVMStructTypeKind,
+    };
     let name = function.name();
     let is_known = |known| name == known || name.strip_suffix('f') == Some(known);
     match name.as_str() {
