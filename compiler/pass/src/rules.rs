@@ -64,6 +64,7 @@ pub const OPTIMISED: &[Rule] = &[
 /// Run on the whole device program before link-time optimisation, while the runtime's entry points
 /// are still calls. The linker must load the plugin for these (`--load-pass-plugin`).
 pub const LINK: &[Rule] = &[
+    Repair(repair::flang::heap::use_the_device_heap),
     Repair(amd_locks::serialise_lanes),
     Repair(repair::indirect_calls::look_up),
 ];

@@ -5,6 +5,7 @@ pub mod complex_calls;
 pub mod critical_locks;
 pub mod debug_info;
 mod flatten;
+pub mod heap;
 mod libraries;
 mod locals;
 pub mod maths;
