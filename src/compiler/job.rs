@@ -36,6 +36,11 @@ impl Failed {
 /// Runs a tool with this process's input and output. If it fails, the error is a [`Failed`].
 pub fn run(command: &mut Command) -> Result<()> {
     let status = start(command, Command::status)?;
+    check(command, status)
+}
+
+/// The error, if `status` says that `command` failed, is a [`Failed`].
+pub fn check(command: &Command, status: ExitStatus) -> Result<()> {
     if status.signal().is_some() {
         eprintln!(
             "devicertl: error: {} ended with {status}",

@@ -32,6 +32,9 @@ fn groups(op: &Op) -> impl Iterator<Item = &'static str> + use<> {
         "omp.simd" => "aligned if linear linear_step nontemporal private reduction",
         "omp.sections" => "allocate allocator private reduction",
         "omp.task" => "allocate allocator depend final if in_reduction priority private detach",
+        "omp.target_update" | "omp.target_enter_data" | "omp.target_exit_data" => {
+            "depend device if map"
+        }
         "omp.map.info" => "variable pointer members bounds",
         _ => "",
     };

@@ -6,6 +6,7 @@
 
 mod clauses;
 mod crashes;
+mod data_dependences;
 mod device;
 mod directive;
 mod do_concurrent;
@@ -15,9 +16,11 @@ mod kernel_mode;
 mod linear;
 mod maps;
 mod mlir;
+mod nvidia;
 mod outcome;
 mod unimplemented;
 
+pub use nvidia::retarget_to_nvidia;
 pub use outcome::{Error, Remark, Repaired};
 pub use unimplemented::locate_unimplemented;
 
@@ -37,10 +40,12 @@ pub fn repair(fir: &str, serial: Option<&str>) -> Result<Repaired, Error> {
         do_concurrent::repair(&mut module, &mlir::Module::parse(serial)?)?;
     }
     maps::repair(&mut module)?;
+    data_dependences::wait_in_a_task(&mut module);
     match module.is_for_device() {
         true => device::repair(&mut module)?,
         false => host::repair(&mut module)?,
     }
     crashes::avoid(&mut module);
+    nvidia::pass_complex_as_tuples(&mut module)?;
     Ok(module.finish())
 }

@@ -1,13 +1,14 @@
 //! Splits flang's front end in two, so that its FIR can be repaired in between.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{Seek, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus, Output};
 
 use anyhow::{Context, Result, bail};
-use devicertl_flang::{PRINT_OPTIONS, locate_unimplemented};
+use devicertl_flang::{PRINT_OPTIONS, locate_unimplemented, retarget_to_nvidia};
+use devicertl_toolchain::Vendor;
 
 use crate::compiler::job::{self, Failed, Job};
 
@@ -32,10 +33,15 @@ pub fn command(job: &Job, serial: &mut SerialFir) -> Result<Command> {
     {
         return Ok(job.command());
     }
-    let output = front_end.fir(&[])?;
+    let mut output = front_end.fir(&[])?;
+    if String::from_utf8_lossy(&output.stderr).contains("KIND=10) is not an enabled type") {
+        output = front_end.fir_by_way_of_amd()?;
+    }
     // The second half repeats the warnings about options.
     let lines = output.stderr.split_inclusive(|&it| it == b'\n');
-    for line in lines.filter(|it| !it.ends_with(b"in flang is still incomplete\n")) {
+    for line in
+        lines.filter(|it| !String::from_utf8_lossy(it).contains("in flang is still incomplete"))
+    {
         std::io::stderr().write_all(line)?;
     }
     if !output.status.success() || reports_error(&output) {
@@ -128,6 +134,35 @@ impl<'a> FrontEnd<'a> {
         if String::from_utf8_lossy(&output.stderr).contains("PRIVATE in TARGET construct") {
             let privatise = ["-mmlir", "--enable-delayed-privatization-staging"];
             return self.run("-emit-fir", &[&args[..], &privatise].concat());
+        }
+        Ok(output)
+    }
+
+    /// For NVIDIA, flang refuses any file that mentions `real(10)`, as `ieee_arithmetic` does, even
+    /// where no kernel uses it. For AMD it does not, and writes the same FIR.
+    fn fir_by_way_of_amd(&self) -> Result<Output> {
+        let values = |flag| {
+            self.job
+                .values_of(flag)
+                .filter_map(OsStr::to_str)
+                .collect::<Vec<_>>()
+        };
+        let [triple, cpu, features] = ["-triple", "-target-cpu", "-target-feature"].map(values);
+        let ([triple], [cpu], true) = (&triple[..], &cpu[..], self.job.is_for_device()) else {
+            return self.fir(&[]);
+        };
+        let mut job = self.job.clone();
+        for flag in ["-triple", "-target-cpu", "-target-feature"] {
+            job.remove_pairs(flag);
+        }
+        let for_amd = FrontEnd::of(&job).context("flang's job has changed its form")?;
+        let mut output =
+            for_amd.fir(&["-triple", Vendor::Amd.triple(), "-target-cpu", "gfx90a"])?;
+        if output.status.success() {
+            let processor = format!("+{cpu}");
+            let features = [&features[..], &[&processor]].concat();
+            output.stdout =
+                retarget_to_nvidia(str::from_utf8(&output.stdout)?, triple, cpu, &features)?.into();
         }
         Ok(output)
     }

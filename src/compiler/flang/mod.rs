@@ -4,12 +4,13 @@
 //! be inlined. Its jobs are therefore edited to stop at bitcode, and run one by one.
 
 mod fir;
+mod version;
 
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{self, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use devicertl_toolchain::Vendor;
@@ -46,6 +47,7 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
     stop_at_bitcode(&mut jobs)?;
     let mut serial = fir::SerialFir::default();
     for mut job in jobs {
+        version::choose(&mut job);
         let for_device = job.is_for_device();
         if for_device {
             adapt_device_job(&mut job, build)?;
@@ -65,7 +67,13 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
             // The plugin links them, once it has given the maths calls the vendor's names.
             command.env("DEVICERTL_FLANG_LIBRARIES", maths_libraries(&job, build)?);
         }
-        job::run(&mut command)?;
+        if job.has("-fc1") {
+            let output = job::output(command.stdout(Stdio::inherit()))?;
+            version::print_diagnostics(&output.stderr)?;
+            job::check(&command, output.status)?;
+        } else {
+            job::run(&mut command)?;
+        }
     }
     Ok(())
 }
