@@ -1,5 +1,7 @@
 ! Fortran's assignment, allocatables, pointers, characters and intrinsics give in a kernel what the
 ! host's Fortran runtime gives, on seeded arrays that are strided, reversed, overlapping or empty.
+! With optimisation flang expands most of these calls itself, and takes ten times as long.
+! compile: -O0
 module cases
   implicit none
   integer, parameter :: most = 3000
