@@ -75,7 +75,10 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
             vendor_libraries::cuda(build)?.check_knows(name)?;
         }
     }
-    args.push(joined("-B", link::folder(build.virtual_gpu())?));
+    args.push(joined(
+        "-B",
+        link::folder(build.virtual_gpu(), build.libraries.root())?,
+    ));
     Ok(args)
 }
 

@@ -10,8 +10,10 @@ fn builds_for_every_gpu(script: &str) {
     for arch in ["virtual32", "sm_90,gfx90a"] {
         let shell = Shell::new();
         shell.ok(&format!("ARCH={arch}; cd project\n{script}"));
-        shell.assert_has_our_runtime("project/app");
-        shell.assert_has_our_runtime("project/libshared.so");
+        for file in ["project/app", "project/libshared.so"] {
+            shell.assert_has_our_runtime(file);
+            shell.assert_has_launch_library(file);
+        }
         match arch {
             "virtual32" => assert_runs(&shell),
             _ => drop(shell.ok("grep -q sm_90 project/app; grep -q gfx90a project/app")),
@@ -47,6 +49,21 @@ fn make_with_pkg_config() {
         CC=$LLVM/bin/clang CFLAGS=$(pkg-config --cflags devicertl) \
             LDFLAGS=$(pkg-config --libs devicertl) make"#,
     );
+}
+
+#[test]
+fn each_way_to_link_has_the_launch_library() {
+    let shell = Shell::new();
+    shell.ok(r#"devicertl cc --arch sm_90 -c tiny.c
+        devicertl cc --arch sm_90 tiny.o --output=by-cc
+        devicertl fc --arch sm_90 tiny.o -o by-fc
+        devicertl flags --arch sm_90 >gpu.rsp; "$LLVM/bin/clang" @gpu.rsp tiny.o -o by-flags
+        cp "$(readlink bin/devicertl)" copy; ./copy install prefix; rm copy; mv prefix moved
+        PATH=$PATH:${DEVICERTL_TOOLS:-/opt/devicertl}/cuda/bin
+        "$LLVM/bin/clang" --config=moved/devicertl.cfg --offload-arch=sm_90 tiny.o -o by-folder"#);
+    for program in ["by-cc", "by-fc", "by-flags", "by-folder"] {
+        shell.assert_has_launch_library(program);
+    }
 }
 
 #[test]

@@ -31,6 +31,7 @@ fn the_packages_work_on_their_own() {
         CC=clang cmake . -DWITH_PACKAGE=ON -DCMAKE_PREFIX_PATH="$HOME/root/usr" -DDEVICERTL_ARCH=sm_90"#);
     for program in ["nvidia", "amd", "by-pkg-config"] {
         shell.assert_has_our_runtime(program);
+        shell.assert_has_launch_library(program);
     }
 
     // Debian 12's own libomp is too old, and the portable flags cannot name another.

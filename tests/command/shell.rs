@@ -105,6 +105,14 @@ impl Shell {
     }
 
     #[track_caller]
+    pub fn assert_has_launch_library(&self, file: &str) {
+        assert_mentions(
+            &self.ok(&format!("nm --defined-only {file}")),
+            &["__wrap___tgt_target_kernel"],
+        );
+    }
+
+    #[track_caller]
     pub fn assert_has_our_runtime(&self, file: &str) {
         let bytes = fs::read(self.path(file)).unwrap();
         let found = bytes.windows(MARKER.len()).any(|window| window == MARKER);

@@ -15,34 +15,39 @@ use crate::store;
 /// The name of the folder for real GPUs. Each virtual GPU's has that GPU's name.
 const FOR_REAL_GPUS: &str = "link-step";
 
-/// The folder for `-B`.
-pub fn folder(gpu: Option<VirtualGpu>) -> Result<PathBuf> {
+/// The folder for `-B`. An installed folder of `libraries` has its own for real GPUs.
+pub fn folder(gpu: Option<VirtualGpu>, libraries: &Path) -> Result<PathBuf> {
+    let installed = libraries.join(FOR_REAL_GPUS);
+    if gpu.is_none() && installed.join(LINKER_WRAPPER).exists() {
+        return Ok(installed);
+    }
+    let command = command()?;
     let mut hasher = DefaultHasher::new();
-    command()?.hash(&mut hasher);
+    command.hash(&mut hasher);
     let root = store::folder(&format!("links-{:016x}", hasher.finish()), |root| {
-        install(root)?;
-        VirtualGpu::ALL
-            .iter()
-            .try_for_each(|gpu| fill(&root.join(gpu.name())))
+        let names = VirtualGpu::ALL.map(VirtualGpu::name);
+        for name in names.into_iter().chain([FOR_REAL_GPUS]) {
+            fs::create_dir(root.join(name))?;
+            symlink(&command, root.join(name).join(LINKER_WRAPPER))?;
+        }
+        Ok(())
     })?;
     Ok(root.join(gpu.map_or(FOR_REAL_GPUS, VirtualGpu::name)))
 }
 
-/// Makes the folder for real GPUs under `root`.
+/// Makes the folder for real GPUs under `root`. It gets a copy of this command, because clang
+/// would pass over a broken symbolic link, and link without the launch library.
 pub fn install(root: &Path) -> Result<()> {
-    fill(&root.join(FOR_REAL_GPUS))
-}
-
-fn fill(folder: &Path) -> Result<()> {
-    let command = command()?;
-    let link = || {
-        fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new().make_in(folder, |path| symlink(&command, path))?;
+    let (command, folder) = (command()?, root.join(FOR_REAL_GPUS));
+    let copy = || {
+        fs::create_dir_all(&folder)?;
+        let draft = tempfile::NamedTempFile::new_in(&folder)?.into_temp_path();
+        fs::copy(&command, &draft)?;
         draft
             .persist(folder.join(LINKER_WRAPPER))
             .map_err(|failure| failure.error)
     };
-    link().with_context(|| format!("cannot write to {}", folder.display()))
+    copy().with_context(|| format!("cannot write to {}", folder.display()))
 }
 
 fn command() -> Result<PathBuf> {
