@@ -9,7 +9,6 @@
 //! ```
 
 use std::env;
-use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -18,18 +17,15 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use devicertl_toolchain::{Arch, Llvm, Vendor, tools_prefix};
-use tempfile::TempDir;
+use devicertl_toolchain::{Arch, Vendor, tools_prefix};
 
-use crate::builds::{CC, OPENMP, is_upstream, uses_lto};
+use crate::builds::OPENMP;
+use crate::compiler::{self, BENCHES, Compiler};
 use crate::results::BuildSeconds;
-use crate::tool::{copy_files, output_of, seconds_of, sources, stem};
+use crate::tool::{copy_files, output_of, sources, stem};
 use crate::twins;
 
-const BENCHES: &str = env!("CARGO_MANIFEST_DIR");
 const BUILD_SECONDS: &str = "build-seconds.json";
-/// Every image that is linked with devicertl's runtime has this symbol.
-const OUR_MARK: &[u8] = b"__devicertl_version";
 
 const RUN_SCRIPT: &str = r#"#!/bin/sh
 here=$(dirname "$(readlink -f "$0")")
@@ -67,14 +63,21 @@ pub fn create(options: &Options) -> Result<()> {
         _ => anyhow::bail!("a bundle is for one real GPU: give --arch sm_90, gfx90a or the like"),
     };
     let workloads = chosen_workloads(&options.only)?;
-    let compiler = Compiler::new(options, arch)?;
+    let compiler = Compiler::new(
+        arch,
+        options.devicertl.clone().map_or_else(build_command, Ok)?,
+    )?;
     let folder = &options.folder;
     write_runner(folder)?;
     write_host_runtime(&folder.join("lib"))?;
 
     let mut seconds = build_seconds(folder)?;
     for source in &workloads {
-        for build in &options.builds {
+        for build in options
+            .builds
+            .iter()
+            .filter(|it| compiler::can_build(it, source))
+        {
             let name = match &options.label {
                 Some(label) => format!("{build}+{label}"),
                 None => build.clone(),
@@ -118,7 +121,8 @@ pub fn build_seconds(bundle: &Path) -> Result<BuildSeconds> {
 }
 
 fn chosen_workloads(only: &[String]) -> Result<Vec<PathBuf>> {
-    let mut all = sources(&Path::new(BENCHES).join("workloads"), "c")?;
+    let folder = Path::new(BENCHES).join("workloads");
+    let mut all = [sources(&folder, "c")?, sources(&folder, "f90")?].concat();
     let names: Vec<_> = all.iter().map(|source| stem(source)).collect();
     for name in only {
         let known = names.join(", ");
@@ -148,95 +152,6 @@ fn write_host_runtime(lib: &Path) -> Result<()> {
         symlink("libomp.so", lib.join("libomp.so.5"))?;
     }
     Ok(())
-}
-
-struct Compiler {
-    arch: Arch,
-    clang: PathBuf,
-    devicertl: PathBuf,
-    /// Holds `measure.o`, flags, and upstream's libraries laid out like ours.
-    scratch: TempDir,
-}
-
-impl Compiler {
-    fn new(options: &Options, arch: Arch) -> Result<Self> {
-        let compiler = Self {
-            arch,
-            clang: Llvm::find()?.tool("clang")?,
-            devicertl: options.devicertl.clone().map_or_else(build_command, Ok)?,
-            scratch: TempDir::new()?,
-        };
-        let upstream = tools_prefix().join("upstream");
-        let copy = compiler.file("upstream");
-        copy_files(&upstream.join("nvptx"), &copy)
-            .and_then(|()| copy_files(&upstream.join("amdgpu"), &copy.join(Vendor::Amd.triple())))
-            .context("the benchmark needs upstream's libraries: run scripts/setup")?;
-        let mut clang = compiler.clang("measure/measure.c");
-        output_of(clang.args(["-c", "-o"]).arg(compiler.file("measure.o")))?;
-        Ok(compiler)
-    }
-
-    fn file(&self, name: &str) -> PathBuf {
-        self.scratch.path().join(name)
-    }
-
-    fn clang(&self, source: &str) -> Command {
-        let mut clang = Command::new(&self.clang);
-        clang.arg("-O2").arg(Path::new(BENCHES).join(source));
-        clang
-    }
-
-    fn devicertl(&self, subcommand: &str) -> Command {
-        let mut devicertl = Command::new(&self.devicertl);
-        devicertl.args([subcommand, "--arch", self.arch.cpu()]);
-        devicertl
-    }
-
-    /// Compiles and links, and returns the seconds that it took.
-    fn build(&self, build: &str, source: &Path, program: &Path) -> Result<f64> {
-        let mut command = match build {
-            CC => self.devicertl("cc"),
-            _ => self.plain_clang(build)?,
-        };
-        command.arg("-O2").arg(source).arg(self.file("measure.o"));
-        // The host's version of a complex sum needs this, and a GPU machine may lack it.
-        command.arg("-l:libatomic.a");
-        let seconds = seconds_of(command.arg("-o").arg(program))?;
-        let bytes = fs::read(program)?;
-        let is_marked = bytes.windows(OUR_MARK.len()).any(|at| at == OUR_MARK);
-        ensure!(
-            is_marked != is_upstream(build),
-            "{} was linked with the wrong device runtime",
-            program.display()
-        );
-        Ok(seconds)
-    }
-
-    fn plain_clang(&self, build: &str) -> Result<Command> {
-        let mut flags = self.devicertl("flags");
-        flags.arg("--no-pass");
-        if is_upstream(build) {
-            flags.env("DEVICERTL_LIBRARIES", self.file("upstream"));
-        }
-        fs::write(self.file("flags"), output_of(&mut flags)?)?;
-        let mut response_file = OsString::from("@");
-        response_file.push(self.file("flags"));
-        let mut clang = Command::new(&self.clang);
-        clang.arg(response_file);
-        clang.args((!uses_lto(build)).then_some("-fno-offload-lto"));
-        Ok(clang)
-    }
-
-    /// The timer depends on the driver. An empty library of its name stands in at link time.
-    fn build_kernel_timer(&self, lib: &Path) -> Result<()> {
-        let driver = self.file("libcuda.so.1");
-        let mut empty = Command::new(&self.clang);
-        empty.args(["-shared", "-xc", "/dev/null", "-Wl,-soname,libcuda.so.1"]);
-        output_of(empty.arg("-o").arg(&driver))?;
-        let mut timer = self.clang("measure/kernel_timer.c");
-        timer.args(["-shared", "-fPIC", "-Wl,--no-as-needed"]);
-        output_of(timer.arg(driver).arg("-o").arg(lib.join("libcuda.so"))).map(drop)
-    }
 }
 
 fn build_command() -> Result<PathBuf> {

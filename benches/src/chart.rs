@@ -6,7 +6,7 @@ use crate::tables::{figure, title};
 
 /// Build, legend and colour.
 const SERIES: [(&str, &str, &str); 3] = [
-    (CLANG, "plain clang with devicertl", "#7fb2e5"),
+    (CLANG, "clang, no LTO, no optimisations", "#7fb2e5"),
     (CC, "devicertl cc", "#1b5fa8"),
     (CUDA, "handwritten CUDA", "#9a9a9a"),
 ];
@@ -39,7 +39,7 @@ impl<'a> Row<'a> {
 }
 
 pub fn draw(results: &Results) -> String {
-    let clock = results.best_clock();
+    let clock = Clock::Call;
     let headline = results.groups().remove("").unwrap_or_default();
     let mut rows: Vec<_> = headline.iter().map(|case| Row::of(case, clock)).collect();
     rows.retain(|row| !row.bars.is_empty());

@@ -3,6 +3,7 @@
 mod builds;
 mod bundle;
 mod chart;
+mod compiler;
 mod program;
 mod results;
 mod run;

@@ -78,12 +78,12 @@ impl Results {
         Ok(())
     }
 
-    /// The clock that comparisons use.
-    pub fn best_clock(&self) -> Clock {
+    /// The clocks that the run had, the headline's first.
+    pub fn clocks(&self) -> &'static [Clock] {
         let mut all = self.cases.iter().flat_map(|case| case.builds.values());
         match all.any(|samples| !samples.kernel_us.is_empty()) {
-            true => Clock::Kernel,
-            false => Clock::Call,
+            true => &[Clock::Call, Clock::Kernel],
+            false => &[Clock::Call],
         }
     }
 

@@ -9,7 +9,16 @@ type Row = Vec<String>;
 
 /// Each of devicertl's builds against upstream's better one, and against CUDA.
 pub fn summary(results: &Results) -> String {
-    let clock = results.best_clock();
+    let clocks = results.clocks().iter();
+    let sections: Vec<_> = clocks.map(|&clock| comparison(results, clock)).collect();
+    let mut text = sections.join("\n");
+    for failure in &results.failures {
+        text += &format!("\nFailed: {failure}\n");
+    }
+    text
+}
+
+fn comparison(results: &Results, clock: Clock) -> String {
     let device = results.device.as_deref().unwrap_or("this GPU");
     let mut text = format!(
         "# {} on {device}\n\nMedian µs, and the speed-up over upstream's faster right build.\n",
@@ -23,9 +32,6 @@ pub fn summary(results: &Results) -> String {
         header.extend(["CUDA", "of CUDA's speed"]);
         let rows = cases.iter().map(|case| summary_row(case, &ours, clock));
         text += &table(&header, rows.collect());
-    }
-    for failure in &results.failures {
-        text += &format!("\nFailed: {failure}\n");
     }
     text
 }
@@ -76,7 +82,7 @@ pub fn details(results: &Results) -> String {
         })
     };
     let mut text = times(Clock::Call);
-    if results.best_clock() == Clock::Kernel {
+    if results.clocks().contains(&Clock::Kernel) {
         text += &times(Clock::Kernel);
         let heading = "Kernels: teams×threads, registers/shared bytes/stack bytes";
         text += &section(heading, &|samples| {
@@ -102,11 +108,13 @@ fn build_times(results: &Results) -> String {
             UPSTREAM
         };
         let theirs = results.build_seconds.get(peer).filter(|_| is_ours(build))?;
-        let theirs: f64 = ours
-            .keys()
-            .map(|name| theirs.get(name))
-            .sum::<Option<_>>()?;
-        let ours: f64 = ours.values().sum();
+        // flang has no LTO with upstream's runtime, so only what both builds have is counted.
+        let both = || {
+            ours.iter()
+                .filter_map(|(name, ours)| Some((ours, theirs.get(name)?)))
+        };
+        both().next()?;
+        let (ours, theirs): (f64, f64) = (both().map(|it| it.0).sum(), both().map(|it| it.1).sum());
         let ratio = format!("{:.0}%", 100.0 * ours / theirs);
         Some(vec![
             build.clone(),

@@ -97,7 +97,7 @@ fn any_fault_of_ours_fails_the_run() {
 
 #[test]
 fn ratios_are_to_upstreams_faster_right_build() {
-    let build = |kernel_us: &[f64], correct| json!({"call_us": [1.0], "kernel_us": kernel_us, "kernels": [], "correct": correct});
+    let build = |times: &[f64], correct| json!({"call_us": times, "kernel_us": [], "kernels": [], "correct": correct});
     let case = |name, lto_is_right| {
         json!({"name": name, "builds": {
             "upstream": build(&[900.0, 100.0, 90.0], true),
@@ -123,6 +123,19 @@ fn ratios_are_to_upstreams_faster_right_build() {
     );
     let chart = fs::read_to_string(outcome.folder.path().join("results.svg"));
     assert!(chart.unwrap().contains(">5.00×<"));
+}
+
+#[test]
+fn the_first_releases_results_still_open() {
+    let results = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/results-0.1.0.json");
+    let outcome = bench(TempDir::new().unwrap(), &["report", results]);
+    assert!(outcome.succeeded, "{}", outcome.errors);
+    let (calls, kernels) = outcome.tables.split_once("# Kernel time").unwrap();
+    assert!(calls.contains("| dot_2^16 | 114 |"), "{calls}");
+    assert!(
+        kernels.contains("| dot_2^16 | 30.9 | 10.6 (2.92×) |"),
+        "{kernels}"
+    );
 }
 
 #[test]

@@ -20,6 +20,10 @@ int main() {
     double sum, wanted = expected_dot(1 << log);
     MEASURE_RESULT(name, sum, dot(a, b, 1 << log), sum == wanted);
   }
-  stats s, none = {0, 0, 1e9, -1e9}, wanted = expected_stats(n);
-  MEASURE_RESULT("stats_2^25", s, reduce(n, StatsOfOne{a}, Merge{}, none), !memcmp(&s, &wanted, sizeof s));
+  for (int log : {16, 25}) {
+    char name[16];
+    snprintf(name, sizeof name, "stats_2^%d", log);
+    stats s, none = {0, 0, 1e9, -1e9}, wanted = expected_stats(1 << log);
+    MEASURE_RESULT(name, s, reduce(1 << log, StatsOfOne{a}, Merge{}, none), !memcmp(&s, &wanted, sizeof s));
+  }
 }

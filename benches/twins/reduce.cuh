@@ -10,7 +10,7 @@ template <class T, class Element, class Combine> T reduce(int n, Element element
   static double *scratch = device_array(bytes / sizeof(double), 0);
   static T *out = (T *)device_array(sizeof(T), 0);
   auto elements = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), element);
-  timed([&] { check(cub::DeviceReduce::Reduce(scratch, bytes, elements, out, n, combine, result)); });
+  queued([&] { check(cub::DeviceReduce::Reduce(scratch, bytes, elements, out, n, combine, result)); });
   copy_to_host(&result, out, sizeof result);
   return result;
 }

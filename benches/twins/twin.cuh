@@ -16,14 +16,20 @@ static void copy_to_host(void *host, const void *device, size_t bytes) {
   check(cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost));
 }
 
-// Times the kernels that `launch` queues, and waits for them.
-template <class Launch> void timed(Launch launch) {
+// Times the kernels that `launch` queues.
+template <class Launch> void queued(Launch launch) {
   static auto timer = (const kernel_timer *)dlsym(dlopen("libcuda.so", RTLD_LAZY), "kernel_timer");
   timer->before_launch(nullptr);
   launch();
   timer->after_launch(nullptr);
   check(cudaGetLastError());
-  check(cudaStreamSynchronize(nullptr));
+}
+
+static void finish() { check(cudaStreamSynchronize(nullptr)); }
+
+template <class Launch> void timed(Launch launch) {
+  queued(launch);
+  finish();
 }
 
 // Seed 0 poisons the array.

@@ -37,8 +37,10 @@ int main(void) {
     MEASURE_RESULT(sized("dot", sizes[s]), sum, dot(a, b, 1 << sizes[s]), sum == wanted);
   }
 
-  struct stats s, wanted_stats = expected_stats(n);
-  MEASURE_RESULT("stats_2^25", s, stats(a, n), !memcmp(&s, &wanted_stats, sizeof s));
+  for (int log = 16; log <= 25; log += 9) {
+    struct stats s, wanted = expected_stats(1 << log);
+    MEASURE_RESULT(sized("stats", log), s, stats(a, 1 << log), !memcmp(&s, &wanted, sizeof s));
+  }
 
   struct histogram h, wanted = {0};
   for (int i = 0; i < 1 << 22; i++) wanted.bins[(i + (int)sample(1, i)) & 15]++;
