@@ -42,6 +42,16 @@ pub const CRITICAL: &str = "__kmpc_critical";
 pub const END_CRITICAL: &str = "__kmpc_end_critical";
 /// Gives the device's address for the host's address of a function or of a virtual table.
 pub const INDIRECT_LOOKUP: &str = "__llvm_omp_indirect_call_lookup";
+/// The entry points to which openmp-opt may add calls.
+pub const ADDED_BY_OPENMP_OPT: [&str; 7] = [
+    HARDWARE_THREAD,
+    HARDWARE_THREADS,
+    ALIGNED_BARRIER,
+    "__kmpc_barrier_simple_generic",
+    "__kmpc_get_warp_size",
+    "__kmpc_kernel_parallel",
+    "__kmpc_kernel_end_parallel",
+];
 /// Opens a `master` region.
 pub const MASTER: &str = "__kmpc_master";
 
@@ -111,6 +121,8 @@ pub mod static_loop {
     pub const ITERATIONS: u32 = 3;
     /// The size of a chunk of [`DISTRIBUTE`], or 0.
     pub const DISTRIBUTE_CHUNK: u32 = 4;
+    /// The sizes of a team's chunk and a thread's in [`DISTRIBUTE_FOR`], or 0.
+    pub const DISTRIBUTE_FOR_CHUNKS: [u32; 2] = [5, 6];
 }
 
 /// Reduces over the threads of a parallel region.

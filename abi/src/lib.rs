@@ -10,6 +10,7 @@ pub mod cubin;
 pub mod entry_points;
 pub mod environment;
 pub mod host;
+pub mod launch_hint;
 pub mod schedule;
 pub mod symbols;
 pub mod unavailable;

@@ -31,6 +31,8 @@ pub const GUARD_ACQUIRE: &str = "__cxa_guard_acquire";
 /// Says that the caller has initialised it.
 pub const GUARD_RELEASE: &str = "__cxa_guard_release";
 
+/// The functions that NVIDIA's driver defines when it loads an image.
+pub const FROM_THE_DRIVER: [&str; 4] = ["malloc", "free", "vprintf", "__assertfail"];
 /// After a kernel's name, names a variable whose presence says that nothing bounds the kernel's stack.
 pub const UNKNOWN_STACK_SUFFIX: &str = "_stack_is_unknown";
 /// The section of a host object that holds the names of its kernels and device variables.

@@ -37,6 +37,8 @@ pub struct Settings {
     pub has_stack_size: bool,
     /// Whether freed device memory may be kept for reuse.
     pub pools: bool,
+    /// Whether the user has set a number of teams, or a limit on their threads.
+    pub has_shape: bool,
     pub cores: Cores,
 }
 
@@ -62,6 +64,9 @@ pub fn settings() -> &'static Settings {
             .find_map(|name| text(name).parse().ok()),
         has_stack_size: !text(STACK_SIZE_VARIABLE).is_empty(),
         pools: text(POOL_THRESHOLD_VARIABLE) != "0",
+        has_shape: [c"OMP_NUM_TEAMS", c"OMP_TEAMS_THREAD_LIMIT"]
+            .iter()
+            .any(|name| !text(name).is_empty()),
         cores: Cores::allowed(),
     })
 }

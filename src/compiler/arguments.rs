@@ -60,10 +60,14 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
         }
         if vendor == Vendor::Amd {
             build.llvm.tool("ld.lld")?;
-            // The pass serialises the lanes of a wavefront at locks, for which it must see the whole program.
-            if let Some(pass) = build.pass()? {
-                args.extend([to_linker, joined("--load-pass-plugin=", pass)]);
-            }
+        }
+        // Some of the pass's rules must see the whole program.
+        if let Some(pass) = build.pass()? {
+            let flag = match vendor {
+                Vendor::Nvidia => "--plugin-opt=-load-pass-plugin=",
+                Vendor::Amd => "--load-pass-plugin=",
+            };
+            args.extend([to_linker, joined(flag, pass)]);
         }
     }
     if build.needs_ptx_9() {

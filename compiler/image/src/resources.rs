@@ -1,8 +1,9 @@
 //! Each vendor's record of its kernels, and of what they take.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use devicertl_abi::cubin::{INFO_SECTION, REGISTERS, STACK_BYTES, UNKNOWN, attributes};
+use devicertl_abi::symbols::UNKNOWN_STACK_SUFFIX;
 use devicertl_virtual_abi::ENTRY_SUFFIX;
 use object::read::elf::{ElfFile64, SectionHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
@@ -34,6 +35,10 @@ pub(crate) fn of_nvidia(elf: &Elf) -> Result<Kernels, Error> {
     let attributes: HashMap<_, _> = attributes(records.transpose()?.unwrap_or_default())
         .map(|attribute| ((attribute.kind, attribute.symbol), attribute.value))
         .collect();
+    let unbounded: HashSet<_> = elf
+        .symbols()
+        .filter_map(|symbol| symbol.name().ok()?.strip_suffix(UNKNOWN_STACK_SUFFIX))
+        .collect();
     let kernels = elf
         .symbols()
         .filter(|symbol| symbol.elf_symbol().st_other.0 & IS_KERNEL != 0);
@@ -47,7 +52,7 @@ pub(crate) fn of_nvidia(elf: &Elf) -> Result<Kernels, Error> {
         let resources = Resources {
             registers: attribute(REGISTERS),
             shared_bytes: Some(shared.map_or(0, |section| section.size())),
-            stack_bytes: attribute(STACK_BYTES),
+            stack_bytes: attribute(STACK_BYTES).filter(|_| !unbounded.contains(name)),
         };
         Ok((name.into(), resources))
     };

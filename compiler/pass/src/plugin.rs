@@ -71,12 +71,17 @@ fn is_named(name: &[u8]) -> bool {
 /// `module` is live, and nothing else uses it during the call.
 unsafe extern "C" fn run(stage: usize, module: LLVMModuleRef) -> bool {
     let stages = match is_named(CHECK_ONLY) {
-        true => rules::CHECK,
-        false => [rules::EARLY, rules::OPTIMISED, rules::LINK, rules::LATE],
+        true => rules::CHECK.to_vec(),
+        false => [
+            &[rules::EARLY, rules::OPTIMISED, rules::LINK, rules::LATE][..],
+            &rules::LINK_AT_LEVEL,
+        ]
+        .concat(),
     };
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
-    rules::apply(stages[stage], &module, !is_named(REPAIRS_ONLY))
+    let listed = stages.get(stage).copied().unwrap_or_default();
+    rules::apply(listed, &module, !is_named(REPAIRS_ONLY))
 }
 
 /// # Safety

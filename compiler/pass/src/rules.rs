@@ -20,8 +20,9 @@ pub enum Rule {
 
 /// Run on each file's host and device code, as the front end wrote it.
 pub const EARLY: &[Rule] = &[
-    Optimisation(optimise::launch_shape::choose),
-    Optimisation(optimise::team_size::raise_limits),
+    Repair(repair::simd_hints::withdraw),
+    Repair(repair::thread_limit::fit_to_hardware),
+    Optimisation(optimise::free_shape::mark_kernels),
     Optimisation(optimise::reduction_buffer::fit_the_pool),
     RepairOnce(repair::kernel_arguments::refuse_mismatches),
     RepairOnce(repair::strided_update::describe_plainly),
@@ -69,8 +70,19 @@ pub const LINK: &[Rule] = &[
     Repair(repair::indirect_calls::look_up),
 ];
 
+/// Run after [`LINK`], if the link is at `-O1`, `-O2` and `-O3` in turn.
+pub const LINK_AT_LEVEL: [&[Rule]; 3] = [
+    &[Optimisation(optimise::isolate::set_aside::<1>)],
+    &[Optimisation(optimise::isolate::set_aside::<2>)],
+    &[Optimisation(optimise::isolate::set_aside::<3>)],
+];
+
 /// Run on the whole device program after link-time optimisation, with the runtime inlined.
 pub const LATE: &[Rule] = &[
+    Optimisation(optimise::isolate::bring_back),
+    Optimisation(optimise::unused_state::remove),
+    Optimisation(optimise::launch_hint::describe_kernels),
+    Repair(repair::unknown_stack::mark_kernels),
     Repair(amd_locks::stop_in_place),
     Optimisation(optimise::unused_rpc::remove_client),
 ];

@@ -3,7 +3,10 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
+#include <llvm/Target/TargetMachine.h>
 using namespace llvm;
 
 using Run = bool (*)(size_t stage, LLVMModuleRef);
@@ -45,7 +48,36 @@ extern "C" void devicertl_add_passes(PassBuilder &builder, Run rules) {
   builder.registerPipelineStartEPCallback(adding(0));
   builder.registerOptimizerLastEPCallback(adding(1));
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(adding(2));
+  builder.registerFullLinkTimeOptimizationEarlyEPCallback([=](ModulePassManager &passes, OptimizationLevel level) {
+    if (level.getSpeedupLevel() > 0) adding(3 + level.getSpeedupLevel())(passes);
+  });
   builder.registerFullLinkTimeOptimizationLastEPCallback(adding(3));
+}
+
+// Runs a pipeline for the processor that `kernel` is for, as the linker would, with openmp-opt watched.
+extern "C" void devicertl_run_pipeline(Function &kernel, const char *start, size_t length) {
+  Module &module = *kernel.getParent();
+  auto setting = [&](StringRef key) { return kernel.getFnAttribute(key).getValueAsString(); };
+  std::string unused;
+  auto *target = TargetRegistry::lookupTarget(module.getTargetTriple(), unused);
+  std::unique_ptr<TargetMachine> machine(target->createTargetMachine(module.getTargetTriple(), setting("target-cpu"), setting("target-features"), {}, std::nullopt));
+  PassInstrumentationCallbacks callbacks;
+  OptNoneInstrumentation skipper(/*DebugLogging=*/false);
+  skipper.registerCallbacks(callbacks);
+  watch_openmp_opt(callbacks);
+  PassBuilder builder(machine.get(), {}, std::nullopt, &callbacks);
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  builder.registerLoopAnalyses(loops);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerModuleAnalyses(modules);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, StringRef(start, length)));
+  passes.run(module, modules);
 }
 
 extern "C" DILocation *devicertl_location(Value *site) {

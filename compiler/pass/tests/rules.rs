@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
+use devicertl_abi::launch_hint::{LaunchHint, Work};
 use devicertl_toolchain::Llvm;
 use tempfile::TempDir;
 
@@ -181,7 +182,7 @@ fn a_second_run_changes_nothing() {
         let uncommented = |line: &str| line.split(';').next().unwrap().to_owned();
         ir.lines().map(uncommented).collect()
     };
-    for side in [NVIDIA, AMD, HOST] {
+    for side in [NVIDIA, AMD] {
         let raw = source.raw(side, &["-O2"]);
         let is_edited =
             |ir: &str| code(&source.edit(ir)) != code(&source.optimise(ir, "default<O0>", false));
@@ -208,19 +209,8 @@ fn only_nvidias_default_limit_is_raised() {
     }
 }
 
-/// Stands in for libomptarget, and prints the teams and threads that each launch asks for.
-const PRINT_LAUNCHES: &str = r#"
-#include <stdio.h>
-struct arguments { int version, count; void *arrays[6]; long trips, flags; int teams[3], threads[3]; };
-int __tgt_target_kernel(void *place, long device, int teams, int threads, void *id, struct arguments *all) {
-  if (teams == all->teams[0] && threads == all->threads[0]) printf("%dx%d\n", teams, threads);
-  return 0;
-}
-void elsewhere(void) {}
-"#;
-
 #[test]
-fn a_shape_is_chosen_only_where_the_user_named_none() {
+fn a_shape_is_left_free_only_where_the_user_cannot_care() {
     let with = |clauses| format!("{COMBINED} {clauses}");
     let rows = || "target teams distribute".to_owned();
     let asks = "a[i] = omp_get_team_num();";
@@ -228,46 +218,35 @@ fn a_shape_is_chosen_only_where_the_user_named_none() {
     let calls_out = r#"{ _Pragma("omp parallel") elsewhere(); }"#;
     let row_sum =
         r#"{ _Pragma("omp parallel for reduction(+:s)") for (int j = 0; j < n; j++) s += a[j]; }"#;
-    let million = 1 << 20;
     let cases = [
-        (with(""), STORE, million + 1, "2049x256"),
-        (with(""), STORE, 1 << 16, "512x128"),
-        (with(""), "elsewhere();", 1 << 16, "0x0"),
-        (with(""), STORE, 1000, "0x0"),
-        (with(""), STORE, -5, "0x0"),
-        (with("reduction(+:s)"), STORE, million, "512x256"),
-        (with("reduction(+:s)"), STORE, 0, "0x0"),
-        (rows(), INNER_LOOP, 100, "100x256"),
-        (rows(), INNER_LOOP, million, "32768x64"),
-        (rows(), row_sum, million, "32768x32"),
-        (with("num_teams(7)"), STORE, million, "7x0"),
-        (with("thread_limit(128)"), STORE, million, "0x128"),
-        (with("num_threads(128)"), STORE, million, "0x128"),
-        (with("dist_schedule(static, 4096)"), STORE, million, "0x0"),
-        (with(""), asks, million, "0x0"),
-        (rows(), STORE, million, "0x0"),
-        (rows(), names_threads, million, "0x0"),
-        (rows(), calls_out, million, "0x0"),
+        (with(""), STORE, Some(Work::LOOP)),
+        (with("reduction(+:s)"), STORE, Some(Work::REDUCTION)),
+        (rows(), INNER_LOOP, Some(Work::ROWS)),
+        (rows(), row_sum, Some(Work::REDUCED_ROWS)),
+        (with("num_teams(7)"), STORE, None),
+        (with("thread_limit(100)"), STORE, None),
+        (with("dist_schedule(static, 4096)"), STORE, None),
+        (with(""), asks, None),
+        (rows(), STORE, None),
+        (rows(), names_threads, None),
+        (rows(), calls_out, None),
     ];
-    let source = Source::new(&cases.clone().map(|(directive, body, ..)| (directive, body)));
-    let mut main = format!("{PRINT_LAUNCHES}int main(void) {{\n");
-    for (number, (_, _, trips, _)) in cases.iter().enumerate() {
-        main += &format!("void loop{number}_(double *, int); loop{number}_(0, {trips});\n");
-    }
-    fs::write(source.0.path().join("main.c"), main + "}").unwrap();
-    let shapes = |flags: &[&str]| -> Vec<String> {
-        let load = format!("-fpass-plugin={}", plugin().display());
-        output_of(source.clang(flags).args([&load, "-c"]));
-        let link = ["-fopenmp", "main.c", "loops.o", "-o", "shapes"];
-        output_of(tool("clang").current_dir(&source.0).args(link));
-        let printed = output_of(&mut Command::new(source.0.path().join("shapes")));
-        printed.lines().map(String::from).collect()
-    };
+    let source = Source::new(&cases.clone().map(|(directive, body, _)| (directive, body)));
     for flags in [&["-O0", "-g"][..], &["-O2"]] {
-        let expected = cases.clone().map(|case| case.3);
-        assert_eq!(shapes(&[HOST, flags].concat()), expected, "{flags:?}");
+        let ir = source.edit(&source.raw(NVIDIA, flags));
+        let linked = source.optimise(&ir, "lto<O0>", true);
+        for (number, (directive, body, work)) in cases.iter().enumerate() {
+            let is_hint = |line: &&str| {
+                line.contains(&format!("_loop{number}__")) && line.contains(LaunchHint::SUFFIX)
+            };
+            let first_word = |line: &str| {
+                let (word, _) = line.split_once("[i32 ")?.1.split_once(',')?;
+                word.parse().ok().map(Work)
+            };
+            let found = linked.lines().find(is_hint).and_then(first_word);
+            assert_eq!(found, *work, "{directive} {body} with {flags:?}");
+        }
     }
-    assert_eq!(shapes(&["--offload-arch=gfx90a"])[0], "0x0");
 }
 
 #[test]

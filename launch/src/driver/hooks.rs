@@ -236,6 +236,10 @@ unsafe extern "C" fn cuLaunchKernel(
         gpu.make_current()?;
         kernel.prepare(handle)?;
         fault::note_launch(kernel);
+        let launch = kernel.shape().map_or(launch, |shape| {
+            let (teams, threads) = (shape.teams as u32, shape.threads as u32);
+            Launch::new([teams, 1, 1], [threads, 1, 1], shared_bytes, handle)
+        });
         let start = || gpu.with_room(|| start(&launch));
         profile::launch(gpu.device.ordinal, function, &launch, start)
     };

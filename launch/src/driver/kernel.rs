@@ -6,13 +6,17 @@ use alloc::ffi::CString;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use devicertl_abi::launch_hint::LaunchHint;
 use devicertl_abi::symbols::{HOST_ALLOCATORS, UNKNOWN_STACK_SUFFIX};
 use spin::Once;
 
 use super::gpu::Gpu;
+use super::shape::{Facts, Shape};
 use super::{cubin, stack};
 use crate::allocators::Table;
+use crate::construct::Construct;
 use crate::cuda::{self, Address, Function, Result};
+use crate::settings::settings;
 use crate::system::Mutex;
 
 static MODULES: Mutex<Vec<&'static Module>> = Mutex::new(Vec::new());
@@ -61,6 +65,8 @@ pub struct Kernel {
     pub name: String,
     /// From its first launch on: the size of its stack, if nothing bounds its need.
     pub stack_bytes: Once<Option<usize>>,
+    /// From its first launch on: what its shapes follow from, if they are ours to choose.
+    shapes: Once<Option<Facts>>,
 }
 
 impl Kernel {
@@ -77,6 +83,7 @@ impl Kernel {
                 module,
                 name,
                 stack_bytes,
+                shapes: Once::new(),
             };
             KERNELS.lock().insert(function, Box::leak(Box::new(kernel)));
         }
@@ -94,6 +101,22 @@ impl Kernel {
                 .module
                 .variable(self.name.clone() + UNKNOWN_STACK_SUFFIX))
             .is_some()
+    }
+
+    /// The teams and threads for the current construct, unless libomptarget's choice stands.
+    pub fn shape(&self) -> Option<Shape> {
+        let arguments = Construct::current()?.arguments;
+        if arguments.teams[0] != 0 || arguments.threads[0] != 0 || settings().has_shape {
+            return None;
+        }
+        let facts = self.shapes.call_once(|| {
+            let hint = self
+                .module
+                .variable(self.name.clone() + LaunchHint::SUFFIX)?;
+            // The virtual GPU has no occupancy to tell, and no use for a shape.
+            Facts::ask(self.module.gpu.device, self.function, hint).ok()
+        });
+        facts.as_ref()?.shape(arguments.trip_count)
     }
 
     /// Gives the device what the kernel needs, ahead of its launch on `stream`.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! table → hooks → kernel, fault → gpu → queues → stream → pieces, device, wait
-//!                                     → pool, staging
+//!                       → shape       → pool, staging
 //! ```
 
 mod cubin;
@@ -14,6 +14,7 @@ mod kernel;
 mod pieces;
 mod pool;
 pub mod queues;
+mod shape;
 mod stack;
 mod staging;
 mod stream;

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Error, anyhow};
+use devicertl_abi::symbols::FROM_THE_DRIVER;
 use devicertl_llvm::{Context, Linkage, Module, Value};
 use devicertl_toolchain::{Llvm, Vendor};
 
@@ -19,9 +20,6 @@ pub const NO_AMD_MATHS: &str = "maths such as `sin` on AMD GPUs needs AMD's devi
 
 const NOT_FOR_THE_DEVICE: &str = "no file in this link defines it for the device. Put its definition \
     under `declare target`, compile that file with devicertl, and link its object or static library";
-
-/// NVIDIA's driver defines these when it loads an image.
-const FROM_THE_DRIVER: [&str; 4] = ["malloc", "free", "vprintf", "__assertfail"];
 
 /// After `link` has failed for real GPUs: the error, if undefined device symbols are the cause.
 pub fn find(llvm: &Llvm, link: &Job, inputs: &Inputs, scratch: &Path) -> Option<Error> {

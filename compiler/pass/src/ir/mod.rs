@@ -4,7 +4,7 @@ pub mod address;
 pub mod branches;
 pub mod environment;
 pub mod globalized;
-pub mod loop_hints;
+pub mod loops;
 pub mod queries;
 pub mod region;
 pub mod remark;

@@ -18,7 +18,6 @@ use devicertl_llvm::Opcode::{
 };
 use devicertl_llvm::{Builder, Type, Value};
 
-use super::loop_hints;
 use super::queries::{calls, calls_in, is_read_from, only, stores_to, users_by};
 
 /// A call of a static init function.
@@ -192,12 +191,14 @@ impl StaticLoop {
         self.rewrite(|code| code.load(self.init.index(), self.init.stride()));
     }
 
-    /// Whether `simd` or a loop pragma asks for something, which takes a known count.
-    fn has_hints(&self) -> bool {
-        loop_hints::are_on(self.latch())
+    /// Whether a pragma asks for unrolling, which takes a known count.
+    pub fn has_hints(&self) -> bool {
+        let hints = self.latch().loop_hints();
+        hints.iter().any(|it| it.starts_with("llvm.loop.unroll"))
     }
 
-    fn latch(&self) -> Value {
+    /// The branch back to the test.
+    pub fn latch(&self) -> Value {
         let instructions = self.step.block().instructions();
         *instructions.last().expect("it has the step")
     }

@@ -7,7 +7,8 @@ use super::environment::Environment;
 
 pub const NVIDIA_LIMIT: &str = "nvvm.maxntid";
 const AMD_LIMITS: &str = "amdgpu-flat-work-group-size";
-const LARGEST: u64 = 1024;
+/// The most threads that any GPU allows in a team.
+pub const LARGEST: u64 = 1024;
 
 /// From this attribute openmp-opt folds the team's size to its limit, though the host may launch
 /// fewer threads.

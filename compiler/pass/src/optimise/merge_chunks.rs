@@ -12,6 +12,7 @@ use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntNE, LLVMIntSGE};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMAnd, LLVMMul, LLVMSub, LLVMUDiv, LLVMURem};
 use devicertl_llvm::{Builder, Module, Value};
 
+use super::grid_loops;
 use crate::ir::queries::{calls_in, calls_in_region, is_private_to_its_user, kernels, only};
 use crate::ir::remark::{edit_each, missed};
 use crate::ir::static_loop::{Init, StaticLoop, also_require};
@@ -37,6 +38,9 @@ pub fn default_chunks(module: &Module) -> bool {
         if nest.has_every_thread() {
             keep_unfolded(kernel);
             nest.interleave();
+            if !nest.iterations.has_hints() {
+                grid_loops::keep_plain(kernel, nest.iterations.latch());
+            }
         } else if nest.iterations.reduces() {
             nest.enlarge();
         } else {

@@ -4,9 +4,12 @@
 //! asked for. The front end's IR can, so these rules match that IR exactly and leave the rest alone.
 
 pub mod cyclic_loops;
-pub mod launch_shape;
+pub mod free_shape;
+pub mod grid_loops;
+pub mod isolate;
+pub mod launch_hint;
 pub mod merge_chunks;
 pub mod range_checks;
 pub mod reduction_buffer;
-pub mod team_size;
 pub mod unused_rpc;
+pub mod unused_state;

@@ -1,0 +1,88 @@
+//! Marks the NVIDIA kernels whose stack has no bound, so that the program can ask for a larger one.
+//!
+//! `nvlink` records this in the image. `ptxas`, when it assembles a whole program, does not.
+
+use std::collections::HashMap;
+
+use devicertl_abi::symbols::UNKNOWN_STACK_SUFFIX;
+use devicertl_llvm::{Module, Opcode, Value};
+
+use crate::ir::queries::{is_nvidia, kernels};
+use crate::ir::remark::edit_each;
+
+const GLOBAL_MEMORY: u32 = 1;
+
+pub fn mark_kernels(module: &Module) -> bool {
+    if !is_nvidia(module) {
+        return false;
+    }
+    let mut graph = CallGraph::of(module);
+    let remark = "noted that the kernel's stack has no bound";
+    edit_each(kernels(module), remark, |kernel| {
+        graph.is_unbounded(kernel).then(|| {
+            let (name, byte) = (kernel.name(), module.context().int(8));
+            let mark = module.add_global(&(name + UNKNOWN_STACK_SUFFIX), byte, GLOBAL_MEMORY);
+            mark.set_initializer(byte.zero());
+            mark.export();
+        })
+    })
+}
+
+struct CallGraph<'a> {
+    module: &'a Module,
+    /// The functions that a pointer may name, by the sizes of their parameters.
+    pointed_to: HashMap<Vec<u64>, Vec<Value>>,
+    /// The answers so far. A function counts as unbounded while its callees are being visited.
+    unbounded: HashMap<Value, bool>,
+}
+
+impl<'a> CallGraph<'a> {
+    fn of(module: &'a Module) -> Self {
+        let mut pointed_to = HashMap::<_, Vec<_>>::new();
+        for function in module.functions() {
+            if function.users().len() > function.calls().len() {
+                let sizes = sizes(module, function.parameters());
+                pointed_to.entry(sizes).or_default().push(function);
+            }
+        }
+        Self {
+            module,
+            pointed_to,
+            unbounded: HashMap::new(),
+        }
+    }
+
+    /// Whether `function` may recurse, or take an amount of stack that only run time knows.
+    fn is_unbounded(&mut self, function: Value) -> bool {
+        if let Some(&answer) = self.unbounded.get(&function) {
+            return answer;
+        }
+        self.unbounded.insert(function, true);
+        let answer = function.instructions().into_iter().any(|instruction| {
+            let is_alloca = instruction.opcode() == Some(Opcode::LLVMAlloca);
+            let callees = self.callees(instruction);
+            (is_alloca && instruction.operand(0).as_int().is_none())
+                || callees.into_iter().any(|callee| self.is_unbounded(callee))
+        });
+        self.unbounded.insert(function, answer);
+        answer
+    }
+
+    fn callees(&self, instruction: Value) -> Vec<Value> {
+        match instruction.callee() {
+            Some(callee) if callee.is_function() => vec![callee],
+            Some(callee) if callee.is_alias() => vec![callee.operand(0)],
+            Some(callee) if callee.assembly_text().is_none() => {
+                let sizes = sizes(self.module, instruction.arguments());
+                self.pointed_to.get(&sizes).cloned().unwrap_or_default()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// The runtime passes a region's integers as pointers, so types need not match, but sizes must.
+fn sizes(module: &Module, values: Vec<Value>) -> Vec<u64> {
+    let types = values.into_iter().map(Value::type_of);
+    types.map(|of| module.size_of(of)).collect()
+}
