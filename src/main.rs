@@ -12,12 +12,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use compiler::job::LINKER_WRAPPER;
+use compiler::link::whole_program::{self, NVLINK_WRAPPER};
 
 fn execute() -> anyhow::Result<ExitCode> {
     let mut args = std::env::args_os();
     let started_as = PathBuf::from(args.next().unwrap_or_default());
     if started_as.to_string_lossy().ends_with(LINKER_WRAPPER) {
         return compiler::link::execute(&started_as, args.collect());
+    }
+    if started_as.ends_with(NVLINK_WRAPPER) {
+        return whole_program::execute(args.collect());
     }
     commands::execute()
 }

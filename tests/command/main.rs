@@ -6,6 +6,7 @@ mod devices;
 mod fortran;
 mod fortran_refusals;
 mod link;
+mod machine_code;
 mod missing;
 mod options;
 mod packages;

@@ -50,7 +50,8 @@ pub fn install(root: &Path) -> Result<()> {
     copy().with_context(|| format!("cannot write to {}", folder.display()))
 }
 
-fn command() -> Result<PathBuf> {
+/// This command's own file.
+pub fn command() -> Result<PathBuf> {
     env::current_exe().context("cannot find the devicertl command's own path")
 }
 

@@ -13,6 +13,7 @@ mod launch;
 mod search_order;
 mod undefined;
 mod virtual_gpu;
+pub mod whole_program;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -58,6 +59,9 @@ pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {
     launch::add(&mut link);
     search_order::put_runtime_last(&mut link);
     let scratch = scratch_folder()?;
+    if gpu.is_none() {
+        whole_program::arrange(&mut link, scratch.path())?;
+    }
     let outcome = match gpu {
         Some(gpu) => {
             virtual_gpu::adapt_link(gpu, &llvm, &mut link, scratch.path()).and_then(|()| link.run())

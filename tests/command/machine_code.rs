@@ -1,0 +1,41 @@
+//! What the link makes of a whole NVIDIA program.
+
+use crate::shell::Shell;
+
+#[test]
+fn kernels_with_different_register_limits_link_unoptimised() {
+    Shell::new().ok("devicertl cc --arch sm_90 -O0 two_limits.c
+        devicertl cc --arch sm_90 -O1 --no-pass two_limits.c");
+}
+
+#[test]
+fn a_plain_loop_builds_quietly_and_keeps_nothing_of_the_runtime() {
+    let shell = Shell::new();
+    let build =
+        "devicertl cc --arch sm_90 -O2 -fPIC -shared stencil.c -o app -Wl,--save-temps 2>&1";
+    assert_eq!(shell.ok(build), "");
+    let ptx = shell.ok(r"sed -n '/\.entry .*_stencil_/,/^}/p' app.nvptx64.sm_90.s");
+    assert!(ptx.contains("div.rn.f64"), "{ptx}");
+    assert!(!ptx.contains("bar.") && !ptx.contains(".shared"), "{ptx}");
+    // Relocatable code would have been assembled into a file of its own.
+    assert!(!shell.path("app.nvptx64.sm_90.cubin").exists());
+}
+
+#[test]
+fn machine_code_is_linked_from_an_object_and_from_an_archive() {
+    Shell::new().ok(
+        r#"echo 'int seven = 7; int twice(int n) { return 2 * n; }' >part.c
+        echo 'extern int seven; int twice(int);
+            #pragma omp declare target(seven, twice)
+            int main(void) { int n;
+            #pragma omp target map(from: n)
+            n = VALUE; return n; }' >app.c
+        cuda=$(devicertl flags --arch sm_90 | grep -o -- '--cuda-path=[^ ]*')
+        "$LLVM/bin/clang" --target=nvptx64-nvidia-cuda -march=sm_90 "$cuda" -c part.c -o device.o
+        ar rc device.a device.o
+        devicertl cc --arch sm_90 -DVALUE='twice(1)' app.c part.c -Xoffload-linker device.o
+        devicertl cc --arch sm_90 -DVALUE='twice(1)' app.c part.c -Xoffload-linker device.a
+        devicertl cc --arch sm_90 -DVALUE=seven app.c part.c -Xoffload-linker device.a \
+            -v 2>&1 | grep -c 'bin/nvlink" '"#,
+    );
+}
