@@ -42,6 +42,8 @@ pub const CRITICAL: &str = "__kmpc_critical";
 pub const END_CRITICAL: &str = "__kmpc_end_critical";
 /// Gives the device's address for the host's address of a function or of a virtual table.
 pub const INDIRECT_LOOKUP: &str = "__llvm_omp_indirect_call_lookup";
+/// Gives a generic kernel's worker the region to run, or null when the kernel ends.
+pub const NEXT_REGION: &str = "__kmpc_kernel_parallel";
 /// The entry points to which openmp-opt may add calls.
 pub const ADDED_BY_OPENMP_OPT: [&str; 7] = [
     HARDWARE_THREAD,
@@ -49,7 +51,7 @@ pub const ADDED_BY_OPENMP_OPT: [&str; 7] = [
     ALIGNED_BARRIER,
     "__kmpc_barrier_simple_generic",
     "__kmpc_get_warp_size",
-    "__kmpc_kernel_parallel",
+    NEXT_REGION,
     "__kmpc_kernel_end_parallel",
 ];
 /// Opens a `master` region.

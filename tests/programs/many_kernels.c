@@ -43,5 +43,11 @@ int main(int count, char **) {
     second = one == (unsigned long)threads_here;
   }
   CHECK(first == 5 && second);
+
+  // Alone, this kernel's workers are never given a region, but they must still end.
+  int out[40], scratch;
+#pragma omp target teams distribute num_teams(3) thread_limit(40) private(scratch) map(from : out)
+  for (int i = 0; i < 40; i++) *(int *)opaque(&scratch) = i, out[i] = scratch;
+  CHECK_EQ(out[39], 39);
   return report();
 }

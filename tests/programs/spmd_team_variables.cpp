@@ -1,5 +1,6 @@
 // A variable that belongs to `target` or `teams` is one for the whole team, also where the kernel is SPMD
 // and every thread runs the code around the region.
+// also: virtual32.cc.O2
 #include "check.h"
 
 enum { TEAMS = 3, THREADS = 70, LARGE = 3000 };

@@ -96,6 +96,15 @@ unsafe extern "C" fn devicertl_before_openmp_opt(module: LLVMModuleRef, function
 /// # Safety
 /// As for [`run`].
 #[unsafe(no_mangle)]
+unsafe extern "C" fn devicertl_must_keep_barriers(module: LLVMModuleRef) -> bool {
+    // SAFETY: as the caller promises.
+    let module = unsafe { Module::borrowed(module) };
+    crate::repair::lost_barriers::must_keep(&module)
+}
+
+/// # Safety
+/// As for [`run`].
+#[unsafe(no_mangle)]
 unsafe extern "C" fn devicertl_after_openmp_opt(module: LLVMModuleRef) {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };

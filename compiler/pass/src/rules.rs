@@ -67,6 +67,7 @@ pub const OPTIMISED: &[Rule] = &[
 pub const LINK: &[Rule] = &[
     Repair(repair::flang::heap::use_the_device_heap),
     Repair(amd_locks::serialise_lanes),
+    Repair(repair::idle_workers::hide_their_work),
     Repair(repair::indirect_calls::look_up),
 ];
 

@@ -22,6 +22,13 @@ struct DeviceRtlPass : PassInfoMixin<DeviceRtlPass> {
 // In plugin.rs.
 extern "C" void devicertl_before_openmp_opt(Module *, Function *);
 extern "C" void devicertl_after_openmp_opt(Module *);
+extern "C" bool devicertl_must_keep_barriers(const Module *);
+
+static void allow_barrier_removal(const Module &module) {
+  static auto *keeps = static_cast<cl::opt<bool> *>(cl::getRegisteredOptions()["openmp-opt-disable-barrier-elimination"]);
+  static bool is_asked_for = *keeps;
+  *keeps = is_asked_for || devicertl_must_keep_barriers(&module);
+}
 
 // No extension point lies next to openmp-opt's runs.
 static void watch_openmp_opt(PassInstrumentationCallbacks &callbacks) {
@@ -29,6 +36,7 @@ static void watch_openmp_opt(PassInstrumentationCallbacks &callbacks) {
   callbacks.registerBeforeNonSkippedPassCallback([=](StringRef pass, Any unit) {
     auto prepare = [&](const Function &function) {
       *edited = const_cast<Module *>(function.getParent());
+      allow_barrier_removal(**edited);
       devicertl_before_openmp_opt(*edited, const_cast<Function *>(&function));
     };
     if (pass == "OpenMPOptPass") for_each(*any_cast<const Module *>(unit), prepare);

@@ -21,6 +21,7 @@ use devicertl_llvm::Module;
 use super::grid_loops;
 use crate::ir::queries::{is_nvidia, kernels};
 use crate::ir::remark::edit_each;
+use crate::repair::idle_workers;
 use symbols::Lent;
 
 thread_local! {
@@ -46,6 +47,7 @@ pub fn set_aside<const LEVEL: u8>(program: &Module) -> bool {
     divide(symbols::copy(program, &names), &names, &mut |part, name| {
         let kernel = part.function(name).expect("the part was made for it");
         symbols::hide_again(&part, &hidden);
+        idle_workers::hide_their_work(&part);
         grid_loops::keep_flangs_plain(&part, kernel);
         specialise::runtime(&part, kernel);
         pipeline::run(kernel, &format!("lto<O{LEVEL}>"));
