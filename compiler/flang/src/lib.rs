@@ -18,6 +18,7 @@ mod maps;
 mod mlir;
 mod nvidia;
 mod outcome;
+mod private_maps;
 mod unimplemented;
 
 pub use nvidia::retarget_to_nvidia;
@@ -40,6 +41,7 @@ pub fn repair(fir: &str, serial: Option<&str>) -> Result<Repaired, Error> {
         do_concurrent::repair(&mut module, &mlir::Module::parse(serial)?)?;
     }
     maps::repair(&mut module)?;
+    private_maps::repair(&mut module);
     data_dependences::wait_in_a_task(&mut module);
     match module.is_for_device() {
         true => device::repair(&mut module)?,

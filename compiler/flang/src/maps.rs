@@ -6,8 +6,8 @@ use crate::directive::directive;
 use crate::mlir::{Definitions, Module, Op};
 use crate::outcome::Error;
 
-const MAP: &str = "omp.map.info";
-const FLAGS: &str = "#omp<clause_map_flags ";
+pub const MAP: &str = "omp.map.info";
+pub const FLAGS: &str = "#omp<clause_map_flags ";
 
 pub fn repair(module: &mut Module) -> Result<(), Error> {
     let definitions = Definitions::within(&module.root);
@@ -46,7 +46,7 @@ pub fn repair(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-fn flags(map: &Op) -> BTreeSet<String> {
+pub fn flags(map: &Op) -> BTreeSet<String> {
     let text = map
         .property("map_type")
         .and_then(|it| it.strip_prefix(FLAGS))
