@@ -60,6 +60,35 @@ pub struct Entry {
 }
 const_assert_eq!(size_of::<Entry>(), 56);
 
+impl Entry {
+    /// Whether it is the directive `requires unified_shared_memory`.
+    pub fn requires_unified_memory(&self) -> bool {
+        const REQUIRES: u32 = 0x10;
+        const UNIFIED_SHARED_MEMORY: u64 = 0x8;
+        self.flags & REQUIRES != 0 && self.data & UNIFIED_SHARED_MEMORY != 0
+    }
+}
+
+/// The start of a Fortran array's descriptor, as flang lays it out: `CFI_cdesc_t`.
+#[repr(C)]
+pub struct ArrayDescriptor {
+    /// The array's address.
+    pub base: usize,
+    _element_bytes: usize,
+    version: i32,
+    _rank_and_type: [u8; 2],
+    attribute: u8,
+}
+
+impl ArrayDescriptor {
+    /// Whether these bytes are the descriptor of an `allocatable` array.
+    pub fn is_allocatable(&self) -> bool {
+        const VERSION: i32 = 20_240_719;
+        const ALLOCATABLE: u8 = 2;
+        self.version == VERSION && self.attribute == ALLOCATABLE
+    }
+}
+
 /// The function that holds a target region, and the region's line, from its kernel's symbol.
 pub fn place_of_kernel(symbol: &str) -> Option<(&str, u32)> {
     // Two numbers stand for the file.
@@ -122,10 +151,14 @@ pub mod map_type {
     pub const ALWAYS: u64 = 0x4;
     /// Map what a pointer points to, and attach the pointer.
     pub const POINTER_AND_OBJECT: u64 = 0x10;
+    /// It is one of the kernel's parameters.
+    pub const PARAMETER: u64 = 0x20;
     /// A private copy, which is never present.
     pub const PRIVATE: u64 = 0x80;
     /// A value that is passed as it is.
     pub const LITERAL: u64 = 0x100;
+    /// No clause names it.
+    pub const IMPLICIT: u64 = 0x200;
     /// Attach a pointer, and map nothing.
     pub const ATTACH: u64 = 0x4000;
     /// The entry describes a strided section, and is not the data.

@@ -11,6 +11,7 @@ pub mod entry_points;
 pub mod environment;
 pub mod host;
 pub mod launch_hint;
+pub mod parameter_uses;
 pub mod schedule;
 pub mod symbols;
 pub mod unavailable;

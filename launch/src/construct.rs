@@ -6,8 +6,9 @@ use core::cell::Cell;
 use core::ffi::c_char;
 
 use devicertl_abi::environment::Ident;
-use devicertl_abi::host::{KernelArguments, map_type};
+use devicertl_abi::host::{ArrayDescriptor, DEFAULT_DEVICE, KernelArguments, map_type};
 
+use crate::openmp::omp_get_default_device;
 use crate::system::{PerThread, string};
 
 static CURRENT: PerThread<Cell<Option<Construct>>> = PerThread::new();
@@ -51,6 +52,11 @@ impl Map {
     pub fn has(&self, bits: u64) -> bool {
         self.kind & bits != 0
     }
+
+    /// Whether it is a number, or a device's address. A lambda's capture has the same bit.
+    pub fn is_value(&self) -> bool {
+        self.has(map_type::LITERAL) && !self.has(map_type::POINTER_AND_OBJECT)
+    }
 }
 
 impl Construct {
@@ -66,6 +72,25 @@ impl Construct {
             current.set(outer);
             result
         })
+    }
+
+    pub fn device_number(&self) -> Option<i32> {
+        match self.device {
+            DEFAULT_DEVICE => Some(omp_get_default_device()),
+            number => number.try_into().ok(),
+        }
+    }
+
+    /// Whether these bytes are all but the address of the descriptor of an allocatable array that it maps.
+    pub fn has_bounds_at(&self, start: usize, bytes: usize) -> bool {
+        let descriptor = start.wrapping_sub(size_of::<usize>());
+        let is_array = |map: Map| {
+            map.base == descriptor && map.bytes != 0 && map.has(map_type::POINTER_AND_OBJECT)
+        };
+        bytes >= size_of::<ArrayDescriptor>()
+            && self.maps().any(is_array)
+            // SAFETY: a pointer that is to be attached lies just before the bytes.
+            && unsafe { (descriptor as *const ArrayDescriptor).read_unaligned() }.is_allocatable()
     }
 
     pub fn maps(&self) -> impl Iterator<Item = Map> + Clone {

@@ -85,6 +85,21 @@ impl Launch {
     }
 }
 
+/// The first word of a kernel's parameters, if `extras` packs them.
+///
+/// # Safety
+/// `extras` is null or `cuLaunchKernel`'s, with parameters that nothing else uses meanwhile.
+pub unsafe fn first_parameter<'a>(extras: usize) -> Option<&'a mut usize> {
+    const BUFFER: usize = 1;
+    // SAFETY: as the caller promises. A list that starts with a key has a value after it.
+    unsafe {
+        let list = (extras as *const usize)
+            .as_ref()
+            .filter(|&&key| key == BUFFER)?;
+        ((&raw const *list).add(1).read() as *mut usize).as_mut()
+    }
+}
+
 /// The value that `call` writes, as most of the driver's functions give their result.
 pub fn get<T: Default>(call: impl FnOnce(&mut T) -> Result) -> Result<T> {
     let mut value = T::default();
@@ -146,6 +161,7 @@ functions! {
     : cuEventQuery(event: Event);
     : cuEventSynchronize(event: Event);
     : cuEventElapsedTime(milliseconds: &mut f32, start: Event, end: Event);
+    : cuStreamWriteValue32_v2(stream: Stream, address: Address, value: u32, flags: c_uint);
     unsafe: cuLaunchHostFunc(stream: Stream, function: usize, data: usize);
 
     : cuMemAlloc_v2(address: &mut Address, bytes: usize);
@@ -153,6 +169,7 @@ functions! {
     : cuMemAllocManaged(address: &mut Address, bytes: usize, flags: c_uint);
     : cuMemAllocHost_v2(address: &mut usize, bytes: usize);
     unsafe: cuPointerGetAttribute(value: *mut c_void, attribute: c_int, address: usize);
+    unsafe: cuMemcpyDtoH_v2(to: *mut u8, from: Address, bytes: usize);
     unsafe: cuMemcpyHtoDAsync_v2(to: Address, from: *const u8, bytes: usize, stream: Stream);
     unsafe: cuMemcpyDtoHAsync_v2(to: *mut u8, from: Address, bytes: usize, stream: Stream);
 

@@ -55,6 +55,20 @@ program main
     if (.not. associated(view, values(step:2 * step))) error stop 'the pointer changed'
     if (total /= sum(want(step:2 * step))) error stop 'wrong sum'
   end do
+
+  ! New bounds for the same descriptor on the device, and the old ones again.
+  do step = 1, 6
+    allocate(weights(mod(step, 2):3))
+    !$omp target data map(alloc:weights)
+    do i = 1, 2
+      !$omp target map(from:total)
+      total = lbound(weights, 1)
+      !$omp end target
+      if (total /= mod(step, 2)) error stop 'old bounds'
+    end do
+    !$omp end target data
+    deallocate(weights)
+  end do
   if (any(values /= want)) error stop 'wrong values'
   print '(a)', 'PASS'
 end program

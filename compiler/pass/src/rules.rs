@@ -84,6 +84,7 @@ pub const LATE: &[Rule] = &[
     Optimisation(optimise::unused_state::remove),
     Optimisation(optimise::launch_hint::describe_kernels),
     Repair(repair::unknown_stack::mark_kernels),
+    Optimisation(optimise::parameter_uses::describe_kernels),
     Repair(amd_locks::stop_in_place),
     Optimisation(optimise::unused_rpc::remove_client),
 ];

@@ -1,4 +1,4 @@
-//! What `nvlink` has recorded in an image about its kernels' stacks.
+//! What the tools have recorded in an image.
 
 use alloc::vec::Vec;
 
@@ -9,11 +9,15 @@ use object::{LittleEndian, SymbolIndex};
 
 type Header = FileHeader64<LittleEndian>;
 
-/// The names of the kernels that may recurse.
-///
+pub struct Facts {
+    /// The names of the kernels that `nvlink` found may recurse.
+    pub recursive_kernels: Vec<Vec<u8>>,
+    pub may_print: bool,
+}
+
 /// # Safety
 /// `image` is an ELF file, whose sections lie before the end of their headers, or is PTX.
-pub unsafe fn kernels_with_unknown_stack(image: *const u8) -> Option<Vec<Vec<u8>>> {
+pub unsafe fn read(image: *const u8) -> Option<Facts> {
     // SAFETY: as the caller promises. Either kind of image is longer than a header.
     let (header, file) = unsafe {
         let start = core::slice::from_raw_parts(image, size_of::<Header>());
@@ -26,11 +30,18 @@ pub unsafe fn kernels_with_unknown_stack(image: *const u8) -> Option<Vec<Vec<u8>
     let sections = header.sections(LittleEndian, file).ok()?;
     let (_, info) = sections.section_by_name(LittleEndian, INFO_SECTION.as_bytes())?;
     let symbols = sections.symbols(LittleEndian, file, SHT_SYMTAB).ok()?;
+    let name = |index| {
+        symbols
+            .symbol_name(LittleEndian, symbols.symbol(SymbolIndex(index)).ok()?)
+            .ok()
+    };
     let unknown = attributes(info.data(LittleEndian, file).ok()?)
         .filter(|attribute| attribute.kind == STACK_BYTES && attribute.value == UNKNOWN);
-    let names = unknown.filter_map(|attribute| {
-        let symbol = symbols.symbol(SymbolIndex(attribute.symbol)).ok()?;
-        symbols.symbol_name(LittleEndian, symbol).ok()
-    });
-    Some(names.map(Vec::from).collect())
+    Some(Facts {
+        recursive_kernels: unknown
+            .filter_map(|it| name(it.symbol))
+            .map(Vec::from)
+            .collect(),
+        may_print: (0..symbols.len()).any(|index| name(index) == Some(b"vprintf")),
+    })
 }

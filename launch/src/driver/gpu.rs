@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ffi::c_int;
 
+use super::descriptors::Descriptors;
 use super::device::Device;
+use super::mailboxes::Mailboxes;
 use super::pieces::Copier;
 use super::pool::{Pool, TINY_BYTES};
 use super::queues::{self, Queues};
@@ -29,6 +31,8 @@ pub struct Gpu {
     copier: &'static Copier,
     pool: Mutex<Pool>,
     staging: Staging,
+    descriptors: Descriptors,
+    mailboxes: Mailboxes,
 }
 
 pub fn count() -> usize {
@@ -79,6 +83,8 @@ impl Gpu {
             copier,
             pool: Mutex::new(Pool::new(memory)),
             staging: Staging::default(),
+            descriptors: Descriptors::default(),
+            mailboxes: Mailboxes::default(),
         }));
         GPUS.lock().push(gpu);
         gpu
@@ -131,6 +137,7 @@ impl Gpu {
         let Some(block) = self.pool.lock().take(address) else {
             return cuda::cuMemFree_v2(address);
         };
+        self.descriptors.forget(address, block.bytes);
         let is_temporary = Construct::current().is_some_and(|it| it.kind == Kind::Region);
         if block.bytes > TINY_BYTES && !is_temporary {
             // The driver's own free would wait, and the program's CUDA code may rely on that.
@@ -150,6 +157,14 @@ impl Gpu {
         Ok(())
     }
 
+    pub fn take_mailbox(&self) -> Option<usize> {
+        self.mailboxes.take(self.device)
+    }
+
+    pub fn return_mailbox(&self, mailbox: usize) {
+        self.mailboxes.give_back(mailbox);
+    }
+
     /// Takes back the memory of queued regions, if they are all over.
     pub fn reclaim(&self) -> Result {
         let mut pool = self.pool.lock();
@@ -162,7 +177,7 @@ impl Gpu {
 
     /// # Safety
     /// As for the driver's asynchronous copy.
-    pub(super) unsafe fn copy(&self, stream: &Stream, transfer: Transfer) -> Result {
+    pub(super) unsafe fn copy(&self, stream: &'static Stream, transfer: Transfer) -> Result {
         let Transfer {
             host,
             device,
@@ -171,6 +186,16 @@ impl Gpu {
         } = transfer;
         if direction == Direction::ToHost {
             self.finish_regions_that_held(device)?;
+        } else if Construct::current().is_some_and(|it| it.has_bounds_at(host, bytes)) {
+            // SAFETY: as the caller promises.
+            return unsafe {
+                let bounds = core::slice::from_raw_parts(host as *const u8, bytes);
+                (self.descriptors).send(stream, device, bounds, || {
+                    stream.write(device, host as _, bytes)
+                })
+            };
+        } else {
+            self.descriptors.forget(device, bytes);
         }
         // SAFETY: as the caller promises.
         unsafe {

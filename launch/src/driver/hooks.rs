@@ -5,6 +5,8 @@ use core::ffi::{c_char, c_int, c_uint};
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicUsize};
 
+use devicertl_abi::parameter_uses::Use;
+
 use super::fault::{self, explain};
 use super::gpu::{self, Gpu};
 use super::kernel::{Kernel, Module};
@@ -228,12 +230,19 @@ unsafe extern "C" fn cuLaunchKernel(
         }
     };
     let run = || {
-        stream.map_or(Ok(()), Stream::prepare_launch)?;
         let Some(kernel) = Kernel::find(function) else {
+            stream.map(Stream::flush).transpose()?;
             return start(&launch);
         };
         let gpu = kernel.module.gpu;
         gpu.make_current()?;
+        if let Some(stream) = stream {
+            kernel.learn_uses();
+            let is_restored = kernel.uses().first() == Some(&Use::RESTORED);
+            // SAFETY: libomptarget has made the parameters for this launch.
+            let environment = is_restored.then(|| unsafe { cuda::first_parameter(extras) });
+            stream.prepare_launch(environment.flatten())?;
+        }
         kernel.prepare(handle)?;
         fault::note_launch(kernel);
         let launch = kernel.shape().map_or(launch, |shape| {

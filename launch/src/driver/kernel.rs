@@ -7,12 +7,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use devicertl_abi::launch_hint::LaunchHint;
+use devicertl_abi::parameter_uses::{self, Use};
 use devicertl_abi::symbols::{HOST_ALLOCATORS, UNKNOWN_STACK_SUFFIX};
 use spin::Once;
 
 use super::gpu::Gpu;
 use super::shape::{Facts, Shape};
-use super::{cubin, stack};
+use super::{cubin, stack, wait};
 use crate::allocators::Table;
 use crate::construct::Construct;
 use crate::cuda::{self, Address, Function, Result};
@@ -21,6 +22,8 @@ use crate::system::Mutex;
 
 static MODULES: Mutex<Vec<&'static Module>> = Mutex::new(Vec::new());
 static KERNELS: Mutex<BTreeMap<Function, &'static Kernel>> = Mutex::new(BTreeMap::new());
+/// The kernels that have been launched and have [`Kernel::uses`], by region and OpenMP's device number.
+static REGIONS: Mutex<BTreeMap<(usize, i32), &'static Kernel>> = Mutex::new(BTreeMap::new());
 
 /// An image on one GPU.
 pub struct Module {
@@ -30,31 +33,35 @@ pub struct Module {
     allocators: Option<Table>,
 }
 
-fn variable(module: cuda::Module, name: String) -> Option<Address> {
-    let (name, mut address) = (CString::new(name).ok()?, 0);
+/// The address and size of an image's variable.
+fn variable(module: cuda::Module, name: String) -> Option<(Address, usize)> {
+    let (name, mut address, mut bytes) = (CString::new(name).ok()?, 0, 0);
     // SAFETY: the name is a C string.
-    unsafe { cuda::cuModuleGetGlobal_v2(&mut address, &mut 0, module, name.as_ptr()) }.ok()?;
-    Some(address)
+    unsafe { cuda::cuModuleGetGlobal_v2(&mut address, &mut bytes, module, name.as_ptr()) }.ok()?;
+    Some((address, bytes))
+}
+
+/// New code may lie where unloaded code did.
+pub fn forget_regions() {
+    REGIONS.lock().clear();
 }
 
 impl Module {
     /// # Safety
     /// The driver has loaded `image` as `handle`.
     pub unsafe fn add(handle: cuda::Module, gpu: &'static Gpu, image: *const u8) {
+        // SAFETY: libomptarget gives the driver whole ELF files.
+        let facts = unsafe { cubin::read(image) };
+        if facts.as_ref().is_none_or(|it| it.may_print) {
+            wait::expect_output();
+        }
         let module = Self {
             handle,
             gpu,
-            // SAFETY: libomptarget gives the driver whole ELF files.
-            recursive_kernels: unsafe { cubin::kernels_with_unknown_stack(image) }
-                .unwrap_or_default(),
-            allocators: variable(handle, HOST_ALLOCATORS.into()).map(Table::at),
+            recursive_kernels: facts.map(|it| it.recursive_kernels).unwrap_or_default(),
+            allocators: variable(handle, HOST_ALLOCATORS.into()).map(|(start, _)| Table::at(start)),
         };
         MODULES.lock().push(Box::leak(Box::new(module)));
-    }
-
-    /// The address of the variable with this symbol.
-    pub fn variable(&self, name: String) -> Option<Address> {
-        variable(self.handle, name)
     }
 }
 
@@ -67,6 +74,7 @@ pub struct Kernel {
     pub stack_bytes: Once<Option<usize>>,
     /// From its first launch on: what its shapes follow from, if they are ours to choose.
     shapes: Once<Option<Facts>>,
+    uses: Once<Vec<Use>>,
 }
 
 impl Kernel {
@@ -84,6 +92,7 @@ impl Kernel {
                 name,
                 stack_bytes,
                 shapes: Once::new(),
+                uses: Once::new(),
             };
             KERNELS.lock().insert(function, Box::leak(Box::new(kernel)));
         }
@@ -97,10 +106,43 @@ impl Kernel {
     fn has_unknown_stack(&self) -> bool {
         let recursive = &self.module.recursive_kernels;
         recursive.iter().any(|name| name == self.name.as_bytes())
-            || (self
-                .module
-                .variable(self.name.clone() + UNKNOWN_STACK_SUFFIX))
-            .is_some()
+            || self.variable(UNKNOWN_STACK_SUFFIX).is_some()
+    }
+
+    /// The address and size of the variable that the pass has named after the kernel.
+    fn variable(&self, suffix: &str) -> Option<(Address, usize)> {
+        variable(self.module.handle, self.name.clone() + suffix)
+    }
+
+    /// The contents of that variable.
+    fn constant(&self, suffix: &str) -> Option<Vec<u8>> {
+        let (address, bytes) = self.variable(suffix)?;
+        let mut contents = alloc::vec![0; bytes];
+        // SAFETY: the vector is as long as the variable.
+        unsafe { cuda::cuMemcpyDtoH_v2(contents.as_mut_ptr(), address, bytes) }.ok()?;
+        Some(contents)
+    }
+
+    pub fn of_region(region: usize, device: i32) -> Option<&'static Self> {
+        REGIONS.lock().get(&(region, device)).copied()
+    }
+
+    /// What it does with each parameter, if the pass has said and the kernel has been launched.
+    pub fn uses(&self) -> &[Use] {
+        self.uses.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// Reads [`Self::uses`] at the first launch, for the later ones of the current construct.
+    pub fn learn_uses(&'static self) {
+        // An image's constructors are launched inside the first construct, and have no list.
+        let uses = self.uses.call_once(|| {
+            let bytes = self.constant(parameter_uses::SUFFIX).unwrap_or_default();
+            bytes.into_iter().map(Use).collect()
+        });
+        let construct = Construct::current().filter(|_| !uses.is_empty());
+        if let Some(key) = construct.and_then(|it| Some((it.region, it.device_number()?))) {
+            REGIONS.lock().insert(key, self);
+        }
     }
 
     /// The teams and threads for the current construct, unless libomptarget's choice stands.
@@ -110,9 +152,7 @@ impl Kernel {
             return None;
         }
         let facts = self.shapes.call_once(|| {
-            let hint = self
-                .module
-                .variable(self.name.clone() + LaunchHint::SUFFIX)?;
+            let (hint, _) = self.variable(LaunchHint::SUFFIX)?;
             // The virtual GPU has no occupancy to tell, and no use for a shape.
             Facts::ask(self.module.gpu.device, self.function, hint).ok()
         });

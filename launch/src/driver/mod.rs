@@ -2,15 +2,17 @@
 //!
 //! ```text
 //! table → hooks → kernel, fault → gpu → queues → stream → pieces, device, wait
-//!                       → shape       → pool, staging
+//!                       → shape       → pool, staging, descriptors, mailboxes
 //! ```
 
 mod cubin;
+mod descriptors;
 mod device;
 mod fault;
 pub mod gpu;
 mod hooks;
-mod kernel;
+pub mod kernel;
+pub mod mailboxes;
 mod pieces;
 mod pool;
 pub mod queues;

@@ -51,7 +51,7 @@ const PTX: &str = concat!(
     "\0"
 );
 
-/// The driver compiles the kernel once it has made this many small copies, which take about as long.
+/// Compiling takes the driver long unless its cache has the kernel, so a program with few copies does without.
 const COPIES_BEFORE_COMPILING: usize = 64;
 
 /// A copy to make.
@@ -148,6 +148,10 @@ impl Copier {
     }
 
     fn kernels(&self, device: &Device, copies: usize) -> Option<[Function; 2]> {
+        // For one copy the driver's own is faster.
+        if copies < 2 {
+            return None;
+        }
         if let Some(&kernels) = self.kernels.get() {
             return kernels;
         }

@@ -7,9 +7,11 @@ use core::ops::Range;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicU64};
 
+use devicertl_abi::environment::LaunchEnvironment;
+
 use super::device::Device;
 use super::pieces::{Copier, Piece};
-use super::wait;
+use super::wait::{self, Signal};
 use crate::cuda::{self, Address, Event, Result, get};
 use crate::system::Mutex;
 
@@ -17,6 +19,7 @@ use crate::system::Mutex;
 const LARGEST_PIECE_BYTES: usize = 1024;
 /// This bounds the search for overlaps.
 const MOST_WRITES: usize = 64;
+const MOST_ENVIRONMENTS: usize = 32;
 /// The pinned memory through which a stream's copies to the host go.
 const INBOX_BYTES: usize = 128 << 10;
 
@@ -59,6 +62,26 @@ struct State {
     last_shared_mark: Mark,
     /// An event, and the last mark before it.
     event: Option<(Event, Mark)>,
+    /// The launch environments that this stream keeps on the device, each with its contents.
+    environments: Vec<(Address, [u8; size_of::<LaunchEnvironment>()])>,
+}
+
+impl State {
+    /// Takes the place of the environment that is about to be written at `address`. The pool gives
+    /// each launch the same reduction buffer, so the contents repeat.
+    fn reuse_environment(&mut self, address: Address) -> Option<Address> {
+        let Write(to, range) = self.writes.last_mut().filter(|write| write.0 == address)?;
+        let contents = self.written[range.clone()].try_into().ok()?;
+        if let Some(&(kept, _)) = self.environments.iter().find(|it| it.1 == contents) {
+            self.written.truncate(range.start);
+            self.writes.pop();
+            return Some(kept);
+        }
+        (self.environments.len() < MOST_ENVIRONMENTS).then_some(())?;
+        *to = get(|kept| cuda::cuMemAlloc_v2(kept, size_of_val(&contents))).ok()?;
+        self.environments.push((*to, contents));
+        Some(*to)
+    }
 }
 
 pub struct Stream {
@@ -68,6 +91,7 @@ pub struct Stream {
     state: Mutex<State>,
     /// The work up to this mark is complete. It publishes the data that the work brought to the host.
     finished: AtomicU64,
+    signal: Signal,
 }
 
 impl Stream {
@@ -78,6 +102,7 @@ impl Stream {
             copier,
             state: Mutex::default(),
             finished: AtomicU64::new(0),
+            signal: Signal::default(),
         }
     }
 
@@ -197,9 +222,15 @@ impl Stream {
         Ok(state.last_mark)
     }
 
-    /// Makes the stream ready for a kernel.
-    pub fn prepare_launch(&self) -> Result {
+    /// Makes the stream ready for a kernel. If the kernel restores its launch `environment`, that
+    /// may be changed to one that an earlier kernel has left on the device.
+    pub fn prepare_launch(&self, environment: Option<&mut Address>) -> Result {
         let mut state = self.state.lock();
+        if let Some(environment) = environment {
+            *environment = state
+                .reuse_environment(*environment)
+                .unwrap_or(*environment);
+        }
         self.queue_copies(&mut state)?;
         let mark = state.last_shared_mark;
         if ARE_CONCURRENT.load(Relaxed) && !self.has_finished(mark) {
@@ -257,7 +288,7 @@ impl Stream {
     /// Waits for all the work so far.
     pub fn finish(&self) -> Result {
         let mark = self.flush()?;
-        wait::for_stream(self.handle, || {
+        wait::for_stream(self.handle, &self.signal, || {
             let event = self.device.record_event(self.handle)?;
             cuda::cuEventSynchronize(event)?;
             self.device.recycle_event(event);
@@ -272,8 +303,7 @@ impl Stream {
         let mark = self.flush()?;
         let is_ready = wait::is_ready(cuda::cuStreamQuery(self.handle))?;
         if is_ready {
-            // This is what prints the kernels' output.
-            cuda::cuStreamSynchronize(self.handle)?;
+            wait::print_output(self.handle)?;
             self.deliver(mark);
         }
         Ok(is_ready)

@@ -15,7 +15,7 @@ use crate::driver::queues::Ticket;
 pub struct Helped {
     /// It publishes all that the task did.
     is_finished: AtomicBool,
-    /// The length of the chain of tasks that ends with it, and that might have been queued instead.
+    /// The weight of the chain of helpers' tasks that ends with it.
     pub backlog: u32,
 }
 

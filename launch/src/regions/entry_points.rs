@@ -13,10 +13,11 @@ use devicertl_abi::allocators::Trait;
 use devicertl_abi::environment::Ident;
 use devicertl_abi::host::{Dependence, Descriptor, KernelArguments, Task, TaskRoutine};
 
+use super::shortcuts::Shortcuts;
 use super::tasks::{Caller, TargetTask};
 use super::{nowait, start};
 use crate::construct::{Construct, Kind};
-use crate::driver::table;
+use crate::driver::{kernel, table};
 use crate::openmp::next;
 use crate::{allocators, profile};
 
@@ -35,6 +36,7 @@ unsafe fn slice<'a, T>(start: *const T, count: i32) -> &'a [T] {
 
 pub unsafe extern "C" fn __tgt_register_lib(descriptor: *const Descriptor) {
     nowait::forget_histories();
+    kernel::forget_regions();
     // SAFETY: the linker made the descriptor.
     unsafe { start::register(&*descriptor) }
 }
@@ -66,25 +68,26 @@ pub unsafe extern "C" fn __tgt_target_kernel(
         if teams == -1 {
             construct.arguments.teams[0] = 1;
         }
-        let types = table::is_fast()
-            .then(|| construct.types_without_pointer_copies())
-            .flatten();
-        if let Some(types) = &types {
-            construct.arguments.types = types.as_ptr();
-        }
+        let shortcuts = match table::is_fast() {
+            true => Shortcuts::of(&construct),
+            false => Shortcuts::default(),
+        };
+        construct.arguments = shortcuts.applied_to(construct.arguments);
         let mut result = OFFLOADED;
         let mut call = |waits: bool| {
-            let mut arguments = construct.arguments;
-            if waits {
-                arguments.flags &= !KernelArguments::NOWAIT;
-            }
             profile::construct(&construct, || {
-                result = construct.during(|| launch(&mut arguments));
+                construct.during(|| match waits {
+                    true => shortcuts.with_results(&construct, |mut arguments| {
+                        arguments.flags &= !KernelArguments::NOWAIT;
+                        result = launch(&mut arguments);
+                    }),
+                    false => result = launch(&mut { construct.arguments }),
+                });
                 result == OFFLOADED
             });
         };
         match arguments.flags & KernelArguments::NOWAIT {
-            0 => call(false),
+            0 => call(true),
             _ => nowait::run(&construct, call),
         }
         result

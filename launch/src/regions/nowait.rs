@@ -32,7 +32,9 @@ use crate::system::loaded::{self, Library};
 use crate::system::{Mutex, PerThread, is_forked, stop};
 
 /// A chain of this many tasks on the helpers is waited for, so that its successors can be queued.
-const LONGEST_BACKLOG: u32 = 32;
+const LONGEST_BACKLOG: u32 = 256;
+/// A task that might have been queued counts as this many.
+const LIGHT_WEIGHT: u32 = 8;
 /// How long a directive that is met for the first time waits for its predecessors.
 const PATIENCE: Duration = Duration::from_micros(200);
 
@@ -152,13 +154,14 @@ pub fn start(caller: Caller, task: *mut Task, list: impl FnOnce() -> Vec<Depende
             children.needs_libomp,
         )
     });
-    let mut history = HISTORIES
-        .lock()
-        .get(&routine)
-        .copied()
-        .unwrap_or(History::Unknown);
     let backlog = before.helped.iter().map(|it| it.backlog).max().unwrap_or(0);
-    if !needs_libomp && history != History::Heavy && is_ready(&before, backlog, history) {
+    let has_caught_up = !needs_libomp && backlog >= LONGEST_BACKLOG;
+    if has_caught_up {
+        wait::until(|| before.helped.iter().all(|it| it.is_finished()));
+    }
+    let history = HISTORIES.lock().get(&routine).copied();
+    let mut history = history.unwrap_or(History::Unknown);
+    if !needs_libomp && history != History::Heavy && is_ready(&before, history) {
         let Predecessors { queued, helped: _ } = before;
         let outcome = ROLE.with(|role| {
             role.set(Role::Queue(list.clone(), queued));
@@ -178,23 +181,21 @@ pub fn start(caller: Caller, task: *mut Task, list: impl FnOnce() -> Vec<Depende
             return true;
         }
     }
-    let backlog = if history == History::Heavy {
-        0
+    let weight = if history == History::Heavy {
+        1
     } else {
-        backlog + 1
+        LIGHT_WEIGHT
     };
-    hand_over(caller, task, &list, backlog);
+    let backlog = if has_caught_up { 0 } else { backlog };
+    hand_over(caller, task, &list, backlog.saturating_add(weight));
     true
 }
 
-/// Whether a task can be tried now, for which this may wait.
-fn is_ready(before: &Predecessors, backlog: u32, history: History) -> bool {
-    let helpers_are_done = || before.helped.iter().all(|it| it.is_finished());
-    if backlog >= LONGEST_BACKLOG {
-        wait::until(helpers_are_done);
-    }
+/// Whether a task can be tried now.
+fn is_ready(before: &Predecessors, history: History) -> bool {
     let finishes_soon = |ticket: &Arc<Ticket>| check(wait::spin(PATIENCE, || ticket.poll()));
-    helpers_are_done() && (history == History::Light || before.queued.iter().all(finishes_soon))
+    before.helped.iter().all(|it| it.is_finished())
+        && (history == History::Light || before.queued.iter().all(finishes_soon))
 }
 
 /// The queued regions that a task with these dependences must follow, each with an event to wait on.

@@ -6,8 +6,9 @@ use core::ptr::null;
 use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::Relaxed;
 
-use devicertl_abi::host::{CUDA_DRIVER, Descriptor, Image, POOL_THRESHOLD_VARIABLE, Range};
+use devicertl_abi::host::{CUDA_DRIVER, Descriptor, Entry, Image, POOL_THRESHOLD_VARIABLE, Range};
 
+use super::shortcuts::IS_MEMORY_UNIFIED;
 use crate::driver::table::{self, Table};
 use crate::driver::{explain, gpu};
 use crate::openmp::{__tgt_rtl_deinit, __tgt_rtl_init, next};
@@ -33,6 +34,13 @@ pub unsafe fn register(descriptor: &Descriptor) {
         profile::note_kernels(descriptor.entries.get());
         next::__tgt_register_lib(descriptor);
     };
+    // SAFETY: as the caller promises.
+    if unsafe { descriptor.entries.get() }
+        .iter()
+        .any(Entry::requires_unified_memory)
+    {
+        IS_MEMORY_UNIFIED.store(true, Relaxed);
+    }
     if IS_HOOKED.load(Relaxed) {
         return register();
     }

@@ -1,11 +1,10 @@
 //! Which constructs can be queued without holding up the host.
 
-use devicertl_abi::host::DEFAULT_DEVICE;
 use devicertl_abi::host::map_type::{ALWAYS, ATTACH, FROM, LITERAL, NON_CONTIGUOUS, PRIVATE, TO};
 
 use crate::construct::{Construct, Kind};
 use crate::driver::gpu::{self, Gpu};
-use crate::openmp::{omp_get_default_device, omp_target_is_present};
+use crate::openmp::omp_target_is_present;
 
 /// The driver queues a copy of this much pageable memory without waiting for the stream.
 const MOST_BYTES: usize = 64 << 10;
@@ -15,10 +14,7 @@ const MOST_BYTES: usize = 64 << 10;
 /// Another thread may change what is present. A wrong answer costs only time, since a queued
 /// construct waits for whatever it copies back.
 pub fn gpu_if_light(construct: &Construct) -> Option<&'static Gpu> {
-    let number = match construct.device {
-        DEFAULT_DEVICE => omp_get_default_device(),
-        number => number.try_into().ok()?,
-    };
+    let number = construct.device_number()?;
     let gpu = gpu::numbered(number.try_into().ok()?)?;
     let mut bytes = 0_usize;
     for map in construct.maps().filter(|map| !map.has(LITERAL | ATTACH)) {

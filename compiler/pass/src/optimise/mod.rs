@@ -9,6 +9,7 @@ pub mod grid_loops;
 pub mod isolate;
 pub mod launch_hint;
 pub mod merge_chunks;
+pub mod parameter_uses;
 pub mod range_checks;
 pub mod reduction_buffer;
 pub mod unused_rpc;
