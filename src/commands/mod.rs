@@ -7,6 +7,7 @@ mod doctor;
 mod flags;
 mod inspect;
 mod install;
+mod profile;
 mod run;
 mod rust_library;
 mod setup;
@@ -60,6 +61,8 @@ enum Command {
     Devices(devices::Devices),
     /// Show a program's GPU images, kernels and runtime, and whether it can run here
     Inspect(inspect::Inspect),
+    /// Run a program, and show the time, launches and copies of each target region
+    Profile(profile::Profile),
     /// Print the flags that make an unmodified clang use this runtime
     Flags(flags::Flags),
     /// Write the runtime's libraries to a folder, with packages for CMake and pkg-config
@@ -86,6 +89,7 @@ pub fn execute() -> anyhow::Result<ExitCode> {
         Command::Rust(library) => library.execute(),
         Command::Devices(devices) => devices.execute(),
         Command::Inspect(inspect) => inspect.execute(),
+        Command::Profile(profile) => profile.execute(),
         Command::Flags(flags) => flags.execute(),
         Command::Install(install) => install.execute(),
         Command::Doctor => doctor::execute(),

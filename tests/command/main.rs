@@ -5,6 +5,7 @@ mod command_line;
 mod devices;
 mod fortran;
 mod fortran_refusals;
+mod launch;
 mod link;
 mod machine_code;
 mod missing;
