@@ -191,8 +191,6 @@ impl Task {
     pub const TIED: i32 = 0x1;
     /// The flag of a task whose private variables must be destroyed.
     pub const HAS_DESTRUCTORS: i32 = 0x8;
-    /// The flag of a task that may be given an event to complete it.
-    pub const DETACHABLE: i32 = 0x40;
 }
 
 /// An item of a `depend` clause: `kmp_depend_info`.

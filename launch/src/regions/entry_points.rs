@@ -7,7 +7,6 @@
 
 use alloc::vec::Vec;
 use core::ffi::c_char;
-use core::ptr::null_mut;
 
 use devicertl_abi::allocators::Trait;
 use devicertl_abi::environment::Ident;
@@ -209,27 +208,22 @@ pub unsafe extern "C" fn __kmpc_omp_task_with_deps(
     unaliased: *mut Dependence,
 ) -> i32 {
     let caller = Caller(ident, thread);
-    // SAFETY: these are the compiler's arguments, or a longer list with its length.
+    // SAFETY: these are the compiler's arguments.
     unsafe {
         let all = both([(list, count), (unaliased, unaliased_count)]);
         if nowait::start(caller, task, all) {
             return 0;
         }
-        let Some(further) = nowait::order_foreign_task(caller, all) else {
-            return next::__kmpc_omp_task_with_deps(
-                ident,
-                thread,
-                task,
-                count,
-                list,
-                unaliased_count,
-                unaliased,
-            );
-        };
-        let mut all = all();
-        all.push(further);
-        let (count, list) = (all.len() as i32, all.as_mut_ptr());
-        next::__kmpc_omp_task_with_deps(ident, thread, task, count, list, 0, null_mut())
+        nowait::order_foreign_task(all);
+        next::__kmpc_omp_task_with_deps(
+            ident,
+            thread,
+            task,
+            count,
+            list,
+            unaliased_count,
+            unaliased,
+        )
     }
 }
 

@@ -288,31 +288,15 @@ fn queue(
     gpu.queues.queue(&ticket, call)
 }
 
-/// Notes a task that libomp will order. Returns a further dependence, if it must follow queued regions.
-pub fn order_foreign_task(
-    caller: Caller,
-    list: impl FnOnce() -> Vec<Dependence>,
-) -> Option<Dependence> {
-    if !is_initial_task() {
-        return None;
+/// Notes a task that libomp will order, and waits for the queued regions that it must follow.
+///
+/// The wait cannot be a further task. libomp has already decided whether to count this one, from
+/// the children that it knew of when it allocated it.
+pub fn order_foreign_task(list: impl FnOnce() -> Vec<Dependence>) {
+    if is_initial_task() {
+        with_children(|children| children.needs_libomp = true);
+        wait_for_dependences(list);
     }
-    let has_queued = with_children(|children| {
-        children.needs_libomp = true;
-        !children.tails.is_empty()
-    });
-    let before = has_queued
-        .then(|| queued_before(&list()))
-        .filter(|it| !it.is_empty())?;
-    // No variable of the program has this address while the helper's task exists.
-    let address = before.as_ptr() as usize;
-    let token = |kind| Dependence {
-        address,
-        bytes: 0,
-        kind,
-    };
-    let work = move |_| before.iter().for_each(|ticket| check(ticket.wait()));
-    give_to_helper(caller, &[token(Dependence::INOUT)], Box::new(work));
-    Some(token(Dependence::IN))
 }
 
 /// Waits for the queued regions that these dependences follow.

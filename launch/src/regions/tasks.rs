@@ -74,13 +74,11 @@ impl TargetTask {
 
     /// Runs its body now, inside a task, so that the body cannot change this task's settings.
     pub fn run_undeferred(&self, Caller(ident, thread): Caller) {
-        // This flag makes libomp set up for deferred tasks, as a real target task would. Without
-        // that, a helper crashes when it releases a host task that depends on this one.
-        let flags = Task::TIED | Task::DETACHABLE;
         // SAFETY: this is what the compiler does for a task with `if(0)`.
         unsafe {
             let routine = (*self.task).routine;
-            let frame = __kmpc_omp_task_alloc(ident, thread, flags, size_of::<Task>(), 0, routine);
+            let frame =
+                __kmpc_omp_task_alloc(ident, thread, Task::TIED, size_of::<Task>(), 0, routine);
             __kmpc_omp_task_begin_if0(ident, thread, frame);
             self.run(thread);
             __kmpc_omp_task_complete_if0(ident, thread, frame);
