@@ -17,19 +17,20 @@ static void add_one(unsigned char *bytes, int count) {
 
 // Each size and alignment of a piece, and the sizes at which a copy takes another way.
 static void copy_every_shape(void) {
-  static unsigned char bytes[140000];
+  // A copy is a piece only if another travels with it.
+  static unsigned char bytes[140000], beside;
   const int sizes[] = {1, 2, 3, 7, 8, 9, 15, 31, 255, 257, 1023, 1024, 1025};
   for (int offset = 0; offset < 8; offset++)
     for (int which = 0; which < COUNT(sizes); which++) {
       int size = sizes[which];
       for (int i = 0; i < 1100; i++) bytes[i] = i * 7;
-#pragma omp target data map(to : bytes[0 : 1100])
+#pragma omp target data map(to : bytes[0 : 1100], beside)
       {
         for (int i = 0; i < 1100; i++) bytes[i] = i * 3;
-#pragma omp target update to(bytes[offset : size])
+#pragma omp target update to(bytes[offset : size], beside)
         add_one(bytes, 1100);
         memset(bytes, 0, 1100);
-#pragma omp target update from(bytes[offset : size + 1])
+#pragma omp target update from(bytes[offset : size + 1], beside)
       }
       for (int i = 0; i < 1100; i++) {
         int want = i < offset || i > offset + size ? 0 : i * (i == offset + size ? 7 : 3) + 1;
