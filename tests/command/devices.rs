@@ -84,10 +84,7 @@ fn first_kernel<'a>(report: &'a str, arch: &str) -> [&'a str; 4] {
 #[test]
 fn inspect_agrees_with_the_vendors_own_tools() {
     let shell = Shell::new();
-    let built = shell.run(
-        "devicertl cc --arch sm_90,gfx90a -O2 sum.c -Wl,--save-temps \
-        -Xoffload-linker-nvptx64-nvidia-cuda -v",
-    );
+    shell.ok("devicertl cc --arch sm_90,gfx90a -O2 sum.c -Wl,--save-temps");
     let report = shell.ok(&format!("{NO_GPU}; devicertl inspect a.out"));
     let runtime = concat!("runtime: devicertl ", env!("CARGO_PKG_VERSION"));
     assert_eq!(report.matches(runtime).count(), 2, "{report}");
@@ -98,14 +95,11 @@ fn inspect_agrees_with_the_vendors_own_tools() {
 
     let [mode, registers, shared, stack] = first_kernel(&report, "sm_90");
     assert_eq!(mode, "spmd");
-    let figures = [
-        &format!("{registers} registers"),
-        &format!(" {stack} stack"),
-        &format!(" {shared} bytes smem"),
-    ];
+    let usage = shell
+        .ok(r#""${DEVICERTL_TOOLS:-/opt/devicertl}/cuda/bin/cuobjdump" -res-usage *sm_90.img"#);
     assert_mentions(
-        &(built.stdout + &built.stderr),
-        &figures.map(String::as_str),
+        &usage,
+        &[&format!("REG:{registers} STACK:{stack} SHARED:{shared} ")],
     );
 
     let [mode, registers, shared, stack] = first_kernel(&report, "gfx90a");

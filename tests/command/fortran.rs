@@ -41,7 +41,9 @@ fn the_runtime_is_inlined_into_kernels() {
         devicertl fc --arch sm_90 -O2 plain.o -Wl,--save-temps
         cat $(grep -l '\.entry' *.s)",
     );
-    assert!(ptx.contains(".entry") && !ptx.contains("call"), "{ptx}");
+    let is_call = |word: &str| word == "call" || word.starts_with("call.");
+    assert!(ptx.contains(".entry"), "{ptx}");
+    assert!(!ptx.split_whitespace().any(is_call), "{ptx}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //!
 //! The vendors' linkers name only a temporary file.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 
@@ -30,7 +31,9 @@ pub fn find(llvm: &Llvm, link: &Job, inputs: &Inputs, scratch: &Path) -> Option<
     let mut uses = Vec::new();
     for vendor in [Vendor::Nvidia, Vendor::Amd] {
         let flag = format!("--device-linker={}=", vendor.triple());
-        if link.joined_values(&flag).any(|arg| arg == "-lompdevice") {
+        let is_runtime =
+            |arg: &OsStr| arg == "-lompdevice" || Path::new(arg).ends_with("libompdevice.a");
+        if link.joined_values(&flag).any(is_runtime) {
             // The user has seen its diagnostics.
             job::output(&mut device_code::job(link, vendor, scratch).command()).ok()?;
             if let Some(bitcode) = device_code::take(scratch).ok()? {
