@@ -35,6 +35,17 @@ impl Value {
         (line != 0).then(|| (copy_text(start, length as usize), line))
     }
 
+    /// Whether an instruction has a source location.
+    pub fn has_location(self) -> bool {
+        !llvm!(debuginfo::LLVMInstructionGetDebugLoc(self.0)).is_null()
+    }
+
+    /// Gives an instruction the source location of another.
+    pub fn copy_location(self, from: Value) {
+        let location = llvm!(debuginfo::LLVMInstructionGetDebugLoc(from.0));
+        llvm!(debuginfo::LLVMInstructionSetDebugLoc(self.0, location));
+    }
+
     /// Removes an instruction's source location.
     pub fn clear_location(self) {
         llvm!(debuginfo::LLVMInstructionSetDebugLoc(self.0, null_mut()));

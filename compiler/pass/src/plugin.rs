@@ -110,3 +110,8 @@ unsafe extern "C" fn devicertl_after_openmp_opt(module: LLVMModuleRef) {
     let module = unsafe { Module::borrowed(module) };
     pointer_phis::show_offsets(&module);
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn devicertl_must_keep_off_team_memory(function: Value) -> bool {
+    crate::repair::recursion::has_variables_at_each_depth(function)
+}

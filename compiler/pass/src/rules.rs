@@ -57,6 +57,7 @@ pub const OPTIMISED: &[Rule] = &[
     Repair(repair::miscompiles::read_constants_as_global),
     Repair(repair::miscompiles::copy_by_value_arguments),
     Repair(repair::flang::debug_info::drop_stray_locations),
+    Repair(repair::flang::debug_info::locate_calls),
     Repair(repair::flang::debug_info::keep_only_lines),
     Repair(repair::flang::maths::use_the_vendors),
     Repair(repair::flang::critical_locks::rename),

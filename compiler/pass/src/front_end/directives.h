@@ -44,6 +44,7 @@ public:
     map_results();
     share_with_taskloop();
     widen_subscripts();
+    strengthen_compare();
     auto stream = std::make_unique<Token[]>(tokens.size());
     llvm::copy(tokens, stream.get());
     preprocessor.EnterTokenStream(std::move(stream), tokens.size(), /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
@@ -137,6 +138,13 @@ private:
       follows_section = (follows_section || colons > 0) && tokens[at + 1].is(tok::l_square);
       colons = 0;
     }
+  }
+
+  // clang writes no code at all for an `atomic` with `weak`. The clause only allows spurious failures.
+  void strengthen_compare() {
+    if (words.empty() || words[0].name != "atomic") return;
+    auto *weak = llvm::find_if(tokens, [](const Token &token) { return token.is(tok::identifier) && token.getIdentifierInfo()->isStr("weak"); });
+    if (weak != tokens.end()) tokens.erase(weak, weak + 1 + weak[1].is(tok::comma));
   }
 
   void add(StringRef clause, StringRef argument) {

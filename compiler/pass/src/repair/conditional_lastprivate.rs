@@ -120,7 +120,7 @@ impl Record<'_> {
         let (wide, of) = (context.int(64), self.value.allocated_type());
         let code = Builder::before(barrier);
         // A nested region has one thread, and many run at once: it must not use the team's memory.
-        let threads = code.call_named(module, "omp_get_num_threads", context.int(32), &[]);
+        let threads = code.call_named(module, thread_count_routine(module), context.int(32), &[]);
         let code = only_if(
             code.compare(threads, LLVMIntUGT, threads.type_of().constant(1)),
             barrier,
@@ -159,5 +159,15 @@ impl Record<'_> {
         );
         let code = only_if(has_latest, last_meeting);
         code.store(code.load(of, self.value), value);
+    }
+}
+
+/// Without LTO the file's copy of the runtime has only what clang's code called. Another copy knows the
+/// team only if the kernel calls a function that openmp-opt does not know, as it does not Fortran's name.
+fn thread_count_routine(module: &Module) -> &'static str {
+    let is_here = |name| module.function(name).is_some_and(|it| !it.is_declaration());
+    match is_here(BARRIER) && !is_here("omp_get_num_threads") {
+        true => "omp_get_num_threads_",
+        false => "omp_get_num_threads",
     }
 }

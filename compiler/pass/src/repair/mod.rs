@@ -15,6 +15,7 @@ pub mod lost_barriers;
 pub mod miscompiles;
 pub mod noalias;
 pub mod pointer_phis;
+pub mod recursion;
 pub mod reduced_aggregates;
 pub mod scan;
 pub mod simd_hints;

@@ -55,6 +55,8 @@ pub fn set_aside<const LEVEL: u8>(program: &Module) -> bool {
     });
     let lent = Lent::to(&parts, program);
     symbols::drop_kernels(program, &names);
+    // The last parallel region may have left with them.
+    idle_workers::hide_their_work(program);
     AWAY.set(Some((parts, lent)));
     true
 }

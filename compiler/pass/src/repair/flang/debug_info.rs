@@ -1,7 +1,8 @@
 //! Repairs of the debug information that flang gives device code.
 
-use devicertl_llvm::Module;
+use devicertl_abi::entry_points::PREFIX;
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
+use devicertl_llvm::{Module, Value};
 
 use super::libraries::vendor_libraries;
 use crate::ir::queries::is_nvidia;
@@ -28,6 +29,26 @@ pub fn drop_stray_locations(module: &Module) -> bool {
                 .for_each(|it| it.clear_location());
             Some(())
         })
+}
+
+/// flang gives a kernel's first call of the runtime no location. A region that is inlined through that
+/// call keeps locations of its own function, which LLVM's verifier rejects.
+pub fn locate_calls(module: &Module) -> bool {
+    let mut functions = module.functions();
+    functions.retain(|it| it.has_debug_info());
+    let locate = |function: Value| {
+        let instructions = function.instructions().into_iter();
+        let (located, mut others): (Vec<_>, Vec<_>) =
+            instructions.partition(|it| it.has_location());
+        others.retain(|it| it.callee().is_some_and(|it| it.name().starts_with(PREFIX)));
+        let model = *others.first().and(located.first())?;
+        others
+            .into_iter()
+            .for_each(|call| call.copy_location(model));
+        Some(())
+    };
+    vendor_libraries().is_some()
+        && edit_each(functions, "gave a call of the runtime a location", locate)
 }
 
 /// flang describes a kernel's first parameter even when it is asked for line tables alone, and
