@@ -1,6 +1,34 @@
 ! Each construct and clause that flang accepts in a target region, but for those of the other programs.
 ! compile: -fopenmp-version=52
+module routines
+  implicit none
+contains
+  subroutine double_with_release(s)
+    !$omp declare target
+    integer :: s
+    !$omp atomic update release
+    s = s * 2
+  end subroutine
+
+  subroutine fill_with_linear(a)
+    !$omp declare target
+    integer :: a(:), i, j, step
+    !$omp parallel do private(step)
+    do j = 0, 1
+      step = 0
+      !$omp parallel num_threads(1)
+      !$omp simd linear(step: 2)
+      do i = 1, 4
+        a(4 * j + i) = step
+        step = step + 2
+      end do
+      !$omp end parallel
+    end do
+  end subroutine
+end module
+
 program fortran_constructs
+  use routines
   use omp_lib
   implicit none
   integer, parameter :: n = 100
@@ -51,6 +79,8 @@ program fortran_constructs
   call test_small_loop_var
   call test_huge_bounds
   call test_implicit_tofrom
+  call test_in_routine
+  call test_loop_binding
   if (has_failed) error stop 1
   print '(a)', 'PASS'
 
@@ -228,6 +258,39 @@ contains
       s = s * 2
     end do
     call check(s == 1024, 'atomic release')
+  end subroutine
+
+  subroutine test_in_routine
+    integer :: s, a(8)
+    s = 3
+    !$omp target map(s, a)
+    call double_with_release(s)
+    call fill_with_linear(a)
+    !$omp end target
+    call check(s == 6 .and. all(a == [0, 2, 4, 6, 0, 2, 4, 6]), 'release and linear in a routine')
+  end subroutine
+
+  subroutine test_loop_binding
+    integer :: a(n), i, round, k, s
+    a = 0; s = 0; k = two
+    !$omp target teams num_teams(3) map(a)
+    if (k > 0) then
+      !$omp loop
+      do i = 1, n
+        a(i) = a(i) + 1
+      end do
+    end if
+    !$omp end target teams
+    !$omp target parallel map(a, s)
+    do round = 1, k
+      !$omp loop reduction(+: s)
+      do i = 1, n
+        a(i) = a(i) + 1
+        s = s + 1
+      end do
+    end do
+    !$omp end target parallel
+    call check(all(a == 3) .and. s == 2 * n, 'loop in a branch and in a loop')
   end subroutine
 
   subroutine test_nested_linear

@@ -82,6 +82,13 @@ program fortran_reductions
   end do
   if (any(values /= [(2 * j + 11, j = 1, n)])) error stop 'nested'
 
+  total = 0
+  !$omp target teams distribute parallel do if(parallel: values(1) < 0) reduction(+: total)
+  do i = 1, n
+    total = total + 1
+  end do
+  if (total /= n) error stop 'a region of one thread'
+
   allocate (held, source=3)
   !$omp target teams distribute parallel do reduction(+: held)
   do i = 1, n

@@ -5,7 +5,7 @@ program fortran_task
   use omp_lib
   implicit none
   integer, parameter :: n = 100
-  integer :: a(n), i, j, k, first, second, none
+  integer :: a(n), i, j, k, first, second, none, steps(40)
   integer(omp_event_handle_kind) :: event
 
   a = 0
@@ -37,6 +37,16 @@ program fortran_task
   if (j /= n) error stop 'lastprivate'
 
   k = none + 2
+  a = 0
+  steps = [(i, i = 1, 40)]
+  !$omp target map(a)
+  !$omp taskloop firstprivate(k, steps) num_tasks(3) shared(a)
+  do i = 1, n
+    a(i) = k + i + sum(steps) - 820
+  end do
+  !$omp end target
+  if (any(a /= [(2 + i, i = 1, n)])) error stop 'firstprivate'
+
   !$omp target parallel map(from: first, second)
   !$omp single
   !$omp taskgroup

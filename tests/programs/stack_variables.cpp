@@ -152,3 +152,20 @@ CASE(allocate_directive) {
     }
   }
 }
+
+CASE(shared_through_a_task) {
+  GENERIC() {
+#pragma omp distribute
+    for (int team = 0; team < TEAMS; team++) {
+#pragma omp task
+      {
+        int count = 0;
+#pragma omp task shared(count)
+#pragma omp parallel for
+        for (int i = 0; i < 50; i++) add(&count, 1);
+#pragma omp taskwait
+        CHECK_EQ(count, 50);
+      }
+    }
+  }
+}

@@ -9,7 +9,8 @@ pub fn avoid(module: &mut Module) {
         return within(&mut module.root, true, context);
     }
     module.root.visit_mut(&mut |op| {
-        if op.is("omp.target") {
+        let is_routine = op.is("func.func") && op.attributes.contains("omp.declare_target");
+        if op.is("omp.target") || is_routine {
             within(op, false, context);
             lower_nested_linear(op, context);
         }
@@ -41,9 +42,9 @@ fn lower_nested_linear(target: &mut Op, context: &Context) {
         .flat_map(|it| &mut it.ops);
     for op in nested {
         op.visit_mut(&mut |parent| {
-            if !parent.is("omp.distribute") {
+            if !parent.is("omp.distribute") && !parent.is("omp.wsloop") {
                 Code::edit_children(parent, context, |op, before| {
-                    if op.is("omp.wsloop") {
+                    if op.is("omp.wsloop") || op.is("omp.simd") {
                         linear::lower(op, before);
                     }
                 });

@@ -14,6 +14,7 @@ mod host;
 mod iterations;
 mod kernel_mode;
 mod linear;
+mod loop_binding;
 mod maps;
 mod mlir;
 mod nvidia;
@@ -40,6 +41,7 @@ pub fn repair(fir: &str, serial: Option<&str>) -> Result<Repaired, Error> {
     if let Some(serial) = serial {
         do_concurrent::repair(&mut module, &mlir::Module::parse(serial)?)?;
     }
+    loop_binding::repair(&mut module);
     maps::repair(&mut module)?;
     private_maps::repair(&mut module);
     data_dependences::wait_in_a_task(&mut module);

@@ -23,6 +23,8 @@ pub const EARLY: &[Rule] = &[
     Repair(repair::simd_hints::withdraw),
     Repair(repair::thread_limit::fit_to_hardware),
     Optimisation(optimise::free_shape::mark_kernels),
+    RepairOnce(repair::combiner_temporaries::bring_home),
+    RepairOnce(repair::flang::taskloop_arrays::keep_with_the_task),
     Optimisation(optimise::reduction_buffer::fit_the_pool),
     RepairOnce(repair::kernel_arguments::refuse_mismatches),
     RepairOnce(repair::strided_update::describe_plainly),

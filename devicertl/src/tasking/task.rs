@@ -61,8 +61,9 @@ impl Task {
         routine: Routine,
     ) -> &'static Self {
         Feature::Tasks.begin();
-        let descriptor_bytes = descriptor_bytes.next_multiple_of(16);
-        let shared_bytes = shared_bytes.next_multiple_of(16);
+        // flang's `taskloop` finds the third part by its offset, so no more padding may precede it.
+        let descriptor_bytes = descriptor_bytes.next_multiple_of(size_of::<u64>());
+        let shared_bytes = shared_bytes.next_multiple_of(size_of::<u64>());
         let task = heap::allocate_or_stop(size_of::<Self>() + descriptor_bytes + shared_bytes)
             .cast::<Self>();
         let is_final =
@@ -96,7 +97,7 @@ impl Task {
 
     /// A task with a copy of the descriptor and of the block after it, where flang keeps the bounds.
     pub fn duplicate(&self) -> &'static Self {
-        // SAFETY: both tasks have parts of those sizes, in whole 16-byte units.
+        // SAFETY: both tasks have parts of those sizes, in whole 8-byte units.
         unsafe {
             let copy = Self::new(
                 self.flags,
@@ -105,9 +106,9 @@ impl Task {
                 (*self.descriptor()).routine,
             );
             let shareds = (*copy.descriptor()).shareds;
-            let units = (self.descriptor_bytes + self.shared_bytes) / size_of::<u128>();
+            let units = (self.descriptor_bytes + self.shared_bytes) / size_of::<u64>();
             self.descriptor()
-                .cast::<u128>()
+                .cast::<u64>()
                 .copy_to_nonoverlapping(copy.descriptor().cast(), units);
             (*copy.descriptor()).shareds = shareds;
             copy

@@ -97,7 +97,10 @@ fn is_wrong_as_spmd(
     let shares_writes =
         ops.iter().any(may_write) && ops.iter().any(|op| synchronises(op, synchronising));
     let shares_reduction = teams.is_some_and(|it| only_passed_on(it).len() < it.reductions().len());
-    has_effects || shares_writes || shares_reduction
+    // flang reduces over the teams inside the region, where all of the team's threads must be.
+    let reduces_alone =
+        !parallel.clause("if").is_empty() && teams.is_some_and(|it| !it.reductions().is_empty());
+    has_effects || shares_writes || shares_reduction || reduces_alone
 }
 
 /// Whether the store gives a `lastprivate` variable its value, which no thread of the loop may read.

@@ -3,6 +3,7 @@
 pub mod allocate;
 pub mod atomic_compare;
 pub mod atomic_order;
+pub mod combiner_temporaries;
 pub mod conditional_lastprivate;
 pub mod flang;
 pub mod forwarding;

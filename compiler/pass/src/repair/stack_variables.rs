@@ -2,11 +2,12 @@
 //! stack, which they cannot read. LLVM 22 needs it.
 //!
 //! clang globalizes a variable that a region names or whose address is taken. It misses structures
-//! passed by value, an object whose method opens the region, temporaries, and some private copies.
+//! passed by value, an object whose method opens the region, temporaries, some private copies, and
+//! what a task shares with a task that opens the region.
 
 use std::collections::HashSet;
 
-use devicertl_abi::entry_points::parallel;
+use devicertl_abi::entry_points::{parallel, task};
 use devicertl_abi::environment::Mode;
 use devicertl_llvm::Opcode::LLVMAlloca;
 use devicertl_llvm::{Module, Place, Value};
@@ -32,9 +33,14 @@ pub fn share_with_regions(module: &Module) -> bool {
     let callers = |function: Value| {
         let aliases = function.users().into_iter().filter(|it| it.is_alias());
         let calls = aliases.chain([function]).flat_map(Value::calls);
-        calls.map(|it| it.block().function()).collect()
+        let users = calls.chain(creations_of_task(function));
+        users.map(|it| it.block().function()).collect()
     };
     let opening = closure(regions.map(|it| it.block().function()).collect(), callers);
+
+    // What such a function shares with its task may reach the task's region.
+    let creations = opening.iter().flat_map(|&it| creations_of_task(it));
+    let creating: HashSet<_> = creations.map(|it| it.block().function()).collect();
 
     let is_generic =
         |&it: &Value| Environment::of(module, it).and_then(|it| it.mode()) == Some(Mode::GENERIC);
@@ -53,6 +59,7 @@ pub fn share_with_regions(module: &Module) -> bool {
     let share_all = |function: Value| {
         let is_shared = |it: &Use| match it.access {
             Access::Share => is_for_workers(it.instruction),
+            Access::Escape if creating.contains(&function) => true,
             Access::Escape => on_main_thread.contains(&function) && may_open_region(it.instruction),
             Access::Read | Access::Write => false,
         };
@@ -70,6 +77,16 @@ pub fn share_with_regions(module: &Module) -> bool {
         "globalized a local variable that a region may share",
         share_all,
     )
+}
+
+/// The calls that make a task whose body is `routine`.
+fn creations_of_task(routine: Value) -> Vec<Value> {
+    let mut users = routine.users();
+    users.retain(|it| {
+        it.callee()
+            .is_some_and(|callee| callee.name() == task::ALLOCATE)
+    });
+    users
 }
 
 /// Whether `instruction` calls code of the user's that is not known here, other than Fortran's.

@@ -10,3 +10,4 @@ mod libraries;
 mod locals;
 pub mod maths;
 pub mod regions;
+pub mod taskloop_arrays;
