@@ -1,5 +1,5 @@
 // What a Fortran workload needs of the headers.
-#include "models.h"
+#include "heat.h"
 
 // Fills the grid that the heat flow starts from, and returns the result that it should give.
 double bench_heat(double *start) {

@@ -1,12 +1,12 @@
 //! The headline cases' speed-ups over upstream, as bars on a logarithmic axis.
 
-use crate::builds::{CC, CLANG, CUDA};
+use crate::builds::{CC, CLANG_LTO, CUDA};
 use crate::results::{Case, Clock, Results};
 use crate::tables::{figure, title};
 
 /// Build, legend and colour.
 const SERIES: [(&str, &str, &str); 3] = [
-    (CLANG, "clang, no LTO, no optimisations", "#7fb2e5"),
+    (CLANG_LTO, "devicertl with --no-pass", "#7fb2e5"),
     (CC, "devicertl cc", "#1b5fa8"),
     (CUDA, "handwritten CUDA", "#9a9a9a"),
 ];

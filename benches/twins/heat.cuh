@@ -1,6 +1,6 @@
 // The twin of the heat flow, in C and in Fortran. It waits only for each step's reduction.
 #pragma once
-#include "../measure/models.h"
+#include "../measure/heat.h"
 #include "reduce.cuh"
 
 __global__ void wrap_rows(double *u) { wrap_row(u, blockIdx.x * 128 + threadIdx.x); }

@@ -1,4 +1,4 @@
-#include "../measure/models.h"
+#include "../measure/transport.h"
 #include "twin.cuh"
 
 __global__ void transport(const double *table, double *channels) {

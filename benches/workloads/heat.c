@@ -1,5 +1,5 @@
 // Time steps of four short kernels, one of them a reduction, on arrays that stay mapped.
-#include "../measure/models.h"
+#include "../measure/heat.h"
 #include "bench.h"
 static double step(double *u, double *next) {
 #pragma omp target teams distribute parallel for

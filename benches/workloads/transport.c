@@ -1,5 +1,5 @@
 // One long kernel that needs many registers, and reads memory at random.
-#include "../measure/models.h"
+#include "../measure/transport.h"
 #include "bench.h"
 static void transport(const double *table, double *channels) {
 #pragma omp target teams distribute parallel for is_device_ptr(channels)

@@ -1,8 +1,8 @@
-// The arithmetic that an OpenMP workload and its CUDA twin share, so that only their launches differ.
+// The arithmetic of particle transport, which the OpenMP workload and its CUDA twin share.
 #pragma once
 #include "data.h"
 
-// Particle transport: each particle searches the tables of many nuclides, and interpolates in them.
+// Each particle searches the tables of many nuclides, and interpolates in them.
 enum { NUCLIDES = 256, POINTS = 1 << 13, CHANNELS = 6, PARTICLES = 1 << 21 };
 enum { ROW = CHANNELS + 1, TABLE = NUCLIDES * POINTS * ROW };
 
@@ -48,39 +48,4 @@ static inline bool transported(const double *table, const double *channels) {
   for (int i = 0; i < PARTICLES; i++)
     if (copy[i] < 0 || (i % 64 == 0 && copy[i] != strongest_channel(table, i))) return false;
   return true;
-}
-
-// Heat flow on a periodic grid, whose outermost cells are copies of the opposite side.
-enum { SIDE = 512, CELLS = SIDE * SIDE, STEPS = 20 };
-
-ANYWHERE static inline double smoothed(const double *u, int i) {
-  return 0.25 * (u[i - 1] + u[i + 1] + u[i - SIDE] + u[i + SIDE]);
-}
-ANYWHERE static inline void wrap_row(double *u, int y) {
-  u[y * SIDE] = u[y * SIDE + SIDE - 2];
-  u[y * SIDE + SIDE - 1] = u[y * SIDE + 1];
-}
-ANYWHERE static inline void wrap_column(double *u, int x) {
-  u[x] = u[(SIDE - 2) * SIDE + x];
-  u[(SIDE - 1) * SIDE + x] = u[SIDE + x];
-}
-
-// The sum over the steps of the largest change. Twenty quarterings of small whole numbers are exact.
-static inline double expected_changes(void) {
-  static double u[CELLS], next[CELLS];
-  double changes = 0;
-  for (int i = 0; i < CELLS; i++) u[i] = sample(1, i);
-  for (int step = 0; step < STEPS; step++) {
-    double change = 0;
-    for (int k = 0; k < SIDE; k++) wrap_row(u, k);
-    for (int k = 0; k < SIDE; k++) wrap_column(u, k);
-    for (int y = 1; y < SIDE - 1; y++)
-      for (int i = y * SIDE + 1; i < (y + 1) * SIDE - 1; i++) {
-        next[i] = smoothed(u, i);
-        if (__builtin_fabs(next[i] - u[i]) > change) change = __builtin_fabs(next[i] - u[i]);
-      }
-    for (int i = 0; i < CELLS; i++) u[i] = next[i];
-    changes += change;
-  }
-  return changes;
 }
