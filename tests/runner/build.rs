@@ -53,6 +53,7 @@ pub fn build(variant: &Variant, program: &Program, folder: &Path) -> Result<Opti
         executable,
         on_hardware: variant.is_on_hardware(),
         expectations,
+        limit: (program.limit_without_lto.clone()).filter(|_| variant.route == Route::NoLto),
     }))
 }
 

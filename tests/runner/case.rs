@@ -32,11 +32,16 @@ pub struct Case {
     pub executable: PathBuf,
     pub on_hardware: bool,
     pub expectations: Expectations,
+    /// A message with which this build may stop.
+    pub limit: Option<String>,
 }
 
 impl Case {
     pub fn run(&self, conditions: &Conditions) -> Result<()> {
         let (succeeded, output) = self.run_with(None, conditions)?;
+        if !succeeded && self.limit.as_ref().is_some_and(|it| output.contains(it)) {
+            return Ok(());
+        }
         let passed = succeeded && output.lines().any(|line| line == "PASS");
         ensure!(passed, "the program did not pass\n{output}");
         require(&output, &self.expectations.prints)?;

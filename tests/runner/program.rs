@@ -16,6 +16,7 @@
 //! | `env: NAME=VALUE` | an environment variable for every run |
 //! | `prints: TEXT` | the passing run prints this too |
 //! | `stops ARGUMENT: TEXT` | given this argument, the program prints this and fails |
+//! | `without-lto: TEXT` | without LTO, it may print this and fail instead of passing |
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -59,6 +60,7 @@ pub struct Program {
     pub only_hardware: Option<bool>,
     pub needs: Needs,
     pub refusals: Vec<String>,
+    pub limit_without_lto: Option<String>,
     pub expectations: Expectations,
 }
 
@@ -114,6 +116,7 @@ impl Program {
                 ..Needs::default()
             },
             refusals: Vec::new(),
+            limit_without_lto: None,
             expectations: Expectations::default(),
         };
         let source = fs::read_to_string(path)?;
@@ -144,6 +147,7 @@ impl Program {
             ["needs"] if value == "command" => self.needs.command = true,
             ["needs"] if value == "nvidia" => self.needs.nvidia = true,
             ["refused"] => self.refusals.push(value.into()),
+            ["without-lto"] => self.limit_without_lto = Some(value.into()),
             ["env"] => {
                 let (name, value) = value.split_once('=').context("env takes NAME=VALUE")?;
                 env.insert(name.into(), value.into());

@@ -5,7 +5,7 @@ use crate::program::Program;
 #[test]
 fn without_the_pass_lanes_that_want_one_lock_stop_with_advice() {
     let file = "../../programs/lock_contended_in_warp.c";
-    let program = Program::build(file, "virtual32-amd", &["--no-pass", "-O1"]);
+    let program = Program::link_without_the_pass(file, "virtual32-amd");
     let advice = ["wait for the same lock", "build with `devicertl cc`"];
     program.run("1", &[]).assert(1, &advice);
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use devicertl_toolchain::Llvm;
 use tempfile::TempDir;
 
 pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/virtual_gpu/programs");
@@ -67,6 +68,21 @@ impl Program {
     pub fn build(file: &str, arch: &str, flags: &[&str]) -> Self {
         let (outcome, program) = Self::try_build(file, arch, flags);
         outcome.assert(0, &[]);
+        program
+    }
+
+    /// Builds with plain clang, whose linker is given the runtime and no plugin.
+    pub fn link_without_the_pass(file: &str, arch: &str) -> Self {
+        let program = Self(TempDir::new().unwrap());
+        let mut command = Command::new(env!("CARGO_BIN_EXE_devicertl"));
+        let flags = Outcome::of(command.args(["flags", "--arch", arch])).text;
+        let mut flags = shlex::split(&flags).unwrap();
+        let is_plugin = |flag: &String| flag.starts_with("--load-pass-plugin");
+        let at = flags.iter().position(is_plugin).unwrap();
+        flags.drain(at - 1..=at);
+        let mut clang = Command::new(Llvm::find().unwrap().tool("clang").unwrap());
+        clang.current_dir(FOLDER).args(flags);
+        Outcome::of(clang.args([file, "-O1", "-o"]).arg(program.path())).assert(0, &[]);
         program
     }
 

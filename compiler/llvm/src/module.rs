@@ -175,6 +175,12 @@ impl Module {
         llvm!(target::LLVMABIAlignmentOfType(layout, of.0))
     }
 
+    /// The alignment that a back end gives `variable`, and that the optimiser counts on.
+    pub fn alignment_of_global(&self, variable: Value) -> u32 {
+        let layout = llvm!(target::LLVMGetModuleDataLayout(self.0));
+        llvm!(target::LLVMPreferredAlignmentOfGlobal(layout, variable.0))
+    }
+
     /// All functions, declared or defined.
     pub fn functions(&self) -> Vec<Value> {
         let first = llvm!(core::LLVMGetFirstFunction(self.0));

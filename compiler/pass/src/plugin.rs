@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, Value, load_from_process};
 
-use crate::repair::pointer_phis;
+use crate::repair::{lost_barriers, pointer_phis, recursion};
 use crate::rules;
 
 unsafe extern "C" {
@@ -91,6 +91,7 @@ unsafe extern "C" fn devicertl_before_openmp_opt(module: LLVMModuleRef, function
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     pointer_phis::hide_offsets(&module, function);
+    recursion::hide_sizes(function);
 }
 
 /// # Safety
@@ -99,7 +100,7 @@ unsafe extern "C" fn devicertl_before_openmp_opt(module: LLVMModuleRef, function
 unsafe extern "C" fn devicertl_must_keep_barriers(module: LLVMModuleRef) -> bool {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
-    crate::repair::lost_barriers::must_keep(&module)
+    lost_barriers::must_keep(&module)
 }
 
 /// # Safety
@@ -109,9 +110,4 @@ unsafe extern "C" fn devicertl_after_openmp_opt(module: LLVMModuleRef) {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     pointer_phis::show_offsets(&module);
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn devicertl_must_keep_off_team_memory(function: Value) -> bool {
-    crate::repair::recursion::has_variables_at_each_depth(function)
 }

@@ -23,13 +23,6 @@ struct DeviceRtlPass : PassInfoMixin<DeviceRtlPass> {
 extern "C" void devicertl_before_openmp_opt(Module *, Function *);
 extern "C" void devicertl_after_openmp_opt(Module *);
 extern "C" bool devicertl_must_keep_barriers(const Module *);
-extern "C" bool devicertl_must_keep_off_team_memory(const Function *);
-
-static void allow_team_memory(bool is_allowed) {
-  static auto *limit = static_cast<cl::opt<unsigned> *>(cl::getRegisteredOptions()["openmp-opt-shared-limit"]);
-  static unsigned asked_for = *limit;
-  *limit = is_allowed ? asked_for : 0;
-}
 
 static void allow_barrier_removal(const Module &module) {
   static auto *keeps = static_cast<cl::opt<bool> *>(cl::getRegisteredOptions()["openmp-opt-disable-barrier-elimination"]);
@@ -44,7 +37,6 @@ static void watch_openmp_opt(PassInstrumentationCallbacks &callbacks) {
     auto prepare = [&](const Function &function) {
       *edited = const_cast<Module *>(function.getParent());
       allow_barrier_removal(**edited);
-      if (devicertl_must_keep_off_team_memory(&function)) allow_team_memory(false);
       devicertl_before_openmp_opt(*edited, const_cast<Function *>(&function));
     };
     if (pass == "OpenMPOptPass") for_each(*any_cast<const Module *>(unit), prepare);
@@ -52,9 +44,7 @@ static void watch_openmp_opt(PassInstrumentationCallbacks &callbacks) {
       for (auto &node : *any_cast<const LazyCallGraph::SCC *>(unit)) prepare(node.getFunction());
   });
   auto restore = [=](StringRef pass, auto &&...) {
-    if (!pass.starts_with("OpenMPOpt") || !*edited) return;
-    allow_team_memory(true);
-    devicertl_after_openmp_opt(std::exchange(*edited, nullptr));
+    if (pass.starts_with("OpenMPOpt") && *edited) devicertl_after_openmp_opt(std::exchange(*edited, nullptr));
   };
   callbacks.registerAfterPassCallback(restore, /*ToFront=*/true);
   callbacks.registerAfterPassInvalidatedCallback(restore, /*ToFront=*/true);

@@ -7,6 +7,7 @@ int main(void) {
   int result = 0;
 #pragma omp target map(result)
   {
+    result++;
 #if defined(UNDEFINED)
     result = defined_nowhere(); // undefined
     result += of_the_host(result); // the host has it

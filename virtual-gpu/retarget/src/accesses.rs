@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use devicertl_llvm::{Builder, IntPredicate, Module, Opcode, Place, Type, Value};
+use devicertl_llvm::{Builder, IntPredicate, Module, Opcode, Place, Type, TypeKind, Value};
 use devicertl_virtual_abi::{Op, Registers};
 
 use crate::helpers::{Helpers, Site};
@@ -122,6 +122,8 @@ pub fn uses_memory(instruction: Value) -> bool {
 fn is_reinterpreted(module: &Module, pointer: Value, alignment: u64) -> bool {
     match pointer.operation() {
         Some(Opcode::LLVMAddrSpaceCast) => is_reinterpreted(module, pointer.operand(0), alignment),
+        // The compiler lays out a local structure itself, and for AMD it packs a call's variadic arguments.
+        Some(Opcode::LLVMGetElementPtr) if is_field_of_local(pointer) => false,
         Some(Opcode::LLVMGetElementPtr) => {
             let is_even = |index: &Value| {
                 index
@@ -134,6 +136,12 @@ fn is_reinterpreted(module: &Module, pointer: Value, alignment: u64) -> bool {
         }
         _ => false,
     }
+}
+
+fn is_field_of_local(pointer: Value) -> bool {
+    pointer.operand(0).opcode() == Some(Opcode::LLVMAlloca)
+        && pointer.operands().len() == 3
+        && pointer.indexed_type().kind() == TypeKind::LLVMStructTypeKind
 }
 
 fn accesses(module: &Module, instruction: Value) -> Vec<Access> {

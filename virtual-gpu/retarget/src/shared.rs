@@ -32,7 +32,7 @@ pub fn gather(module: &Module) -> (Value, HashMap<String, u64>) {
     let mut end = 0_u64;
     for variable in fixed {
         let of = variable.value_type();
-        let alignment = variable.alignment().max(module.alignment_of(of));
+        let alignment = module.alignment_of_global(variable);
         let start = end.next_multiple_of(alignment.into());
         places.push((variable, start));
         end = start + module.size_of(of);

@@ -1,20 +1,28 @@
 //! Keeps a recursive function's globalized variables apart. LLVM 22 needs it.
 //!
 //! If only a generic kernel's main thread calls a function, openmp-opt gives each of its globalized
-//! variables one place in team-shared memory. All the calls of a recursion then use that place.
+//! variables one place in team-shared memory. All the calls of a recursion then use that place. It
+//! does so only for a size that is written as a constant.
 
 use std::collections::HashSet;
 
 use devicertl_abi::entry_points::ALLOC_SHARED;
-use devicertl_llvm::Value;
+use devicertl_llvm::{Builder, Value};
 
 use crate::ir::queries::calls_in;
 
-/// Whether openmp-opt must not move variables to team-shared memory while it works on `function`.
-pub fn has_variables_at_each_depth(function: Value) -> bool {
-    if calls_in(function, ALLOC_SHARED).is_empty() {
-        return false;
+/// Runs just before openmp-opt. The passes after it fold the sizes again.
+pub fn hide_sizes(function: Value) {
+    let mut allocations = calls_in(function, ALLOC_SHARED);
+    allocations.retain(|call| call.operand(0).is_constant_value());
+    if !allocations.is_empty() && recurses(function) {
+        for call in allocations {
+            call.set_operand(0, Builder::before(call).freeze(call.operand(0)));
+        }
     }
+}
+
+fn recurses(function: Value) -> bool {
     let (mut seen, mut waiting) = (HashSet::new(), vec![function]);
     while let Some(caller) = waiting.pop() {
         let callees = caller.instructions().into_iter().filter_map(Value::callee);
