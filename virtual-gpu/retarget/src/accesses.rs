@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use devicertl_llvm::{Builder, IntPredicate, Module, Opcode, Place, Type, TypeKind, Value};
+use devicertl_llvm::{Builder, IntPredicate, Module, Opcode, Place, Type, Value};
 use devicertl_virtual_abi::{Op, Registers};
 
 use crate::helpers::{Helpers, Site};
@@ -31,13 +31,13 @@ enum Origin {
 
 /// Checks the addresses that `instruction` uses, and lets other lanes run before an atomic or
 /// volatile access.
-pub fn watch(module: &Module, helpers: &Helpers, site: Site, instruction: Value) {
+pub fn watch(module: &Module, helpers: &Helpers, site: Site, instruction: Value, is_amd: bool) {
     let code = Builder::before(instruction);
     let polled = polled(instruction);
     let written = written_value(instruction).map(Value::type_of);
     let compared = polled.and(written).filter(|&of| of.fits_a_word());
 
-    for access in accesses(module, instruction) {
+    for access in accesses(module, instruction, is_amd) {
         let words = || {
             let low_bits = code.word().constant(access.alignment - 1);
             [
@@ -122,8 +122,6 @@ pub fn uses_memory(instruction: Value) -> bool {
 fn is_reinterpreted(module: &Module, pointer: Value, alignment: u64) -> bool {
     match pointer.operation() {
         Some(Opcode::LLVMAddrSpaceCast) => is_reinterpreted(module, pointer.operand(0), alignment),
-        // The compiler lays out a local structure itself, and for AMD it packs a call's variadic arguments.
-        Some(Opcode::LLVMGetElementPtr) if is_field_of_local(pointer) => false,
         Some(Opcode::LLVMGetElementPtr) => {
             let is_even = |index: &Value| {
                 index
@@ -138,18 +136,15 @@ fn is_reinterpreted(module: &Module, pointer: Value, alignment: u64) -> bool {
     }
 }
 
-fn is_field_of_local(pointer: Value) -> bool {
-    pointer.operand(0).opcode() == Some(Opcode::LLVMAlloca)
-        && pointer.operands().len() == 3
-        && pointer.indexed_type().kind() == TypeKind::LLVMStructTypeKind
-}
-
-fn accesses(module: &Module, instruction: Value) -> Vec<Access> {
+fn accesses(module: &Module, instruction: Value, is_amd: bool) -> Vec<Access> {
     let access = |pointer, bytes: Value, promised: u64, writes| {
         // A GPU's back end uses the widest instruction that the promised alignment allows.
         let widest = bytes
             .as_int()
             .map_or(1, |bytes| 1 << (bytes as u64).clamp(1, 16).ilog2());
+        // AMD's stack is made of 4-byte words, and LLVM packs variadic arguments accordingly.
+        let is_in_words = is_amd && origin(pointer) == Origin::Stack;
+        let widest = if is_in_words { widest.min(4) } else { widest };
         Access {
             pointer,
             bytes,

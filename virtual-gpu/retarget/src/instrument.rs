@@ -242,7 +242,7 @@ impl Pass<'_> {
         if let Some(meaning) = intrinsics::meaning(instruction) {
             return self.replace(&code, site, instruction, meaning);
         }
-        accesses::watch(self.module, helpers, site, instruction);
+        accesses::watch(self.module, helpers, site, instruction, self.lockstep);
         match instruction.opcode() {
             Some(Opcode::LLVMAlloca) => {
                 let each = code.word().constant(self.element_size(instruction));
