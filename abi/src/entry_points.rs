@@ -241,7 +241,11 @@ pub mod task {
     pub const START: &str = "__kmpc_omp_task";
     /// The same, once its dependences are met.
     pub const START_WITH_DEPENDENCES: &str = "__kmpc_omp_task_with_deps";
-    /// The task, in a call of either.
+    /// Runs a `taskloop`.
+    pub const LOOP: &str = "__kmpc_taskloop";
+    /// The same, with the `strict` modifier.
+    pub const STRICT_LOOP: &str = "__kmpc_taskloop_5";
+    /// The task, in a call of any of those four.
     pub const TASK: u32 = 2;
     /// The number of its dependences.
     pub const DEPENDENCE_COUNT: u32 = 3;

@@ -1,4 +1,5 @@
 // openmp-opt would have every thread run these kernels' serial code. Each call must act once.
+// also: cc.O2
 #include "check.h"
 
 enum { TEAMS = 3, THREADS = 40 };
@@ -15,7 +16,40 @@ enum { TEAMS = 3, THREADS = 40 };
   for (int team = 0; team < TEAMS; team++) CHECK_EQ(got[team], 7), got[team] = 0;                                      \
   stop_on_failure(#before, 0)
 
+// Every thread reads the counter, and only one of them writes it.
+static void read_before_write(void) {
+  int counter = 5, sum = 0;
+#pragma omp target map(counter, sum) thread_limit(128)
+  {
+    int rounds = counter++;
+    for (int round = 0; round < rounds; round++) {
+#pragma omp parallel num_threads(THREADS)
+      add(&sum, 1);
+    }
+  }
+  CHECK_EQ(counter, 6), CHECK_EQ(sum, 5 * THREADS);
+}
+
+// These kernels' only parallel regions lie behind calls of the runtime.
+static void regions_in_tasks(void) {
+  int ran = 0;
+#pragma omp target map(ran) thread_limit(128)
+#pragma omp task depend(inout : ran) shared(ran)
+#pragma omp parallel num_threads(THREADS)
+  add(&ran, 1);
+  CHECK_EQ(ran, THREADS);
+#pragma omp target map(ran) thread_limit(128)
+#pragma omp taskloop shared(ran)
+  for (int i = 0; i < 3; i++) {
+#pragma omp parallel num_threads(THREADS)
+    add(&ran, 1);
+  }
+  CHECK_EQ(ran, 4 * THREADS);
+}
+
 int main(void) {
+  read_before_write();
+  regions_in_tasks();
   int ran = 0, got[TEAMS] = {0};
   omp_lock_t lock;
   omp_nest_lock_t nest;

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, Value, load_from_process};
 
-use crate::repair::{lost_barriers, pointer_phis, recursion};
+use crate::repair::{guarded_stores, hidden_regions, lost_barriers, pointer_phis, recursion};
 use crate::rules;
 
 unsafe extern "C" {
@@ -92,6 +92,25 @@ unsafe extern "C" fn devicertl_before_openmp_opt(module: LLVMModuleRef, function
     let module = unsafe { Module::borrowed(module) };
     pointer_phis::hide_offsets(&module, function);
     recursion::hide_sizes(function);
+}
+
+/// # Safety
+/// As for [`run`].
+#[unsafe(no_mangle)]
+unsafe extern "C" fn devicertl_before_kernel_analysis(module: LLVMModuleRef) {
+    // SAFETY: as the caller promises.
+    let module = unsafe { Module::borrowed(module) };
+    hidden_regions::hide_names(&module);
+}
+
+/// # Safety
+/// As for [`run`].
+#[unsafe(no_mangle)]
+unsafe extern "C" fn devicertl_after_kernel_analysis(module: LLVMModuleRef) {
+    // SAFETY: as the caller promises.
+    let module = unsafe { Module::borrowed(module) };
+    hidden_regions::show_names(&module);
+    guarded_stores::wait_for_readers(&module);
 }
 
 /// # Safety

@@ -22,6 +22,9 @@ struct DeviceRtlPass : PassInfoMixin<DeviceRtlPass> {
 // In plugin.rs.
 extern "C" void devicertl_before_openmp_opt(Module *, Function *);
 extern "C" void devicertl_after_openmp_opt(Module *);
+// Only openmp-opt's run on the whole module analyses kernels.
+extern "C" void devicertl_before_kernel_analysis(Module *);
+extern "C" void devicertl_after_kernel_analysis(Module *);
 extern "C" bool devicertl_must_keep_barriers(const Module *);
 
 static void allow_barrier_removal(const Module &module) {
@@ -40,10 +43,12 @@ static void watch_openmp_opt(PassInstrumentationCallbacks &callbacks) {
       devicertl_before_openmp_opt(*edited, const_cast<Function *>(&function));
     };
     if (pass == "OpenMPOptPass") for_each(*any_cast<const Module *>(unit), prepare);
+    if (pass == "OpenMPOptPass" && *edited) devicertl_before_kernel_analysis(*edited);
     if (pass == "OpenMPOptCGSCCPass")
       for (auto &node : *any_cast<const LazyCallGraph::SCC *>(unit)) prepare(node.getFunction());
   });
   auto restore = [=](StringRef pass, auto &&...) {
+    if (pass == "OpenMPOptPass" && *edited) devicertl_after_kernel_analysis(*edited);
     if (pass.starts_with("OpenMPOpt") && *edited) devicertl_after_openmp_opt(std::exchange(*edited, nullptr));
   };
   callbacks.registerAfterPassCallback(restore, /*ToFront=*/true);
