@@ -39,3 +39,20 @@ fn machine_code_is_linked_from_an_object_and_from_an_archive() {
             -v 2>&1 | grep -c 'bin/nvlink" '"#,
     );
 }
+
+#[test]
+fn unoptimised_kernels_share_one_copy_of_the_runtime() {
+    let shell = Shell::new();
+    let loop_of = |limit| {
+        format!(
+            "#pragma omp target teams distribute parallel for schedule(dynamic) \
+                reduction(+: n) thread_limit({limit})\nfor (int i = 0; i < 100; i++) n++;\n"
+        )
+    };
+    let loops: String = (32..72).chain([1024]).map(loop_of).collect();
+    let source = format!("int main(void) {{ int n = 0;\n{loops} return n; }}\n");
+    std::fs::write(shell.path("app.c"), source).unwrap();
+    let build = "devicertl cc --arch sm_90 -O0 app.c -o app -Wl,--save-temps 2>&1";
+    assert_eq!(shell.ok(build), "");
+    assert!(shell.path("app.nvptx64.sm_90.cubin").exists());
+}

@@ -1,4 +1,5 @@
 // The loop constructs and their clauses, where no other program tests them.
+// needs: optimisations
 // compile: -fopenmp-version=60
 #include "cases.h"
 #include <initializer_list>

@@ -9,7 +9,7 @@
 //! | `also: TEXT` | the builds whose names have this, such as `cc.O2g`, are made without `--full` too: on one virtual GPU, unless it names another |
 //! | `only: KIND` | it is about `nvidia`, `amd`, `hardware` or `virtual` GPUs alone |
 //! | `needs: lto` | it is not built without `-foffload-lto` |
-//! | `needs: optimisations` | it checks what the pass chooses, so it is not built with `--no-pass` |
+//! | `needs: optimisations` | it checks what the pass chooses, or has too many kernels to link without `isolate`, so it is not built with `--no-pass` |
 //! | `needs: command` | plain clang does not build it |
 //! | `needs: nvidia` | the compiler cannot build it for AMD, so there the build must fail |
 //! | `refused: TEXT` | the build must fail, and say this |

@@ -49,6 +49,9 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
     for mut job in jobs {
         version::choose(&mut job);
         let for_device = job.is_for_device();
+        if job.has("-fc1") {
+            job.args.extend(plugin(build)?);
+        }
         if for_device {
             adapt_device_job(&mut job, build)?;
         } else if job.is(LINKER_WRAPPER) {
@@ -106,14 +109,16 @@ fn stop_at_bitcode(jobs: &mut Vec<Job>) -> Result<()> {
     Ok(())
 }
 
-fn adapt_device_job(job: &mut Job, build: &Build) -> Result<()> {
+fn plugin(build: &Build) -> Result<Option<OsString>> {
     // flang's code does not link without the repairs, whatever the runtime.
     let pass = match build.pass()? {
         None => Libraries::embedded()?.pass(false)?,
         pass => pass,
     };
-    job.args
-        .extend(pass.map(|pass| joined("-fpass-plugin=", pass)));
+    Ok(pass.map(|pass| joined("-fpass-plugin=", pass)))
+}
+
+fn adapt_device_job(job: &mut Job, build: &Build) -> Result<()> {
     // The virtual GPU's reports name source lines. NVIDIA's assembler can use no more than lines.
     let lines_only = match has_debug_info(job) {
         true => is_for_nvidia(job) && build.virtual_gpu().is_none(),

@@ -4,7 +4,8 @@
 //! such as division's slow path, by the full calling convention, which costs every caller registers.
 //! It also cannot fit a function to the register limit of the kernels that call it.
 //!
-//! So this command stands in for that tool too, and leaves it whatever needs a real link.
+//! So this command stands in for that tool too, and leaves it whatever needs a real link. It also
+//! leaves it a program whose kernels share so much code that `ptxas` would take minutes.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -17,6 +18,7 @@ use anyhow::{Context, Result};
 use devicertl_toolchain::Vendor;
 
 use super::hook::{self, Caller};
+use super::ptx::Ptx;
 use crate::build::joined;
 use crate::compiler::job::{self, Job};
 use crate::compiler::words;
@@ -36,6 +38,10 @@ const OTHER_WORK: [&str; 7] = [
     "--plugin-opt=thinlto",
 ];
 
+/// In a whole program `ptxas` gives each kernel its own copy of all that it may call. This much PTX
+/// takes it about ten seconds.
+const MOST_COPIED_BYTES: usize = 8 << 20;
+
 /// Makes `link` start this command for each NVIDIA GPU.
 pub fn arrange(link: &mut Job, scratch: &Path) -> Result<()> {
     let triple = Vendor::Nvidia.triple();
@@ -54,10 +60,28 @@ pub fn execute(args: Vec<OsString>) -> Result<ExitCode> {
     let tool = Caller::find()?.llvm.tool(NVLINK_WRAPPER)?;
     let link = Job::new(tool, words::expand_response_files(args)?);
     let image = link.value_of("-o").filter(|_| has_only_bitcode(&link));
-    if !image.map_or(Ok(false), |image| make_whole(&link, image.as_ref()))? {
-        link.run()?;
+    match image.map_or(Ok(Outcome::NeedsLink), |it| make_whole(&link, it.as_ref()))? {
+        Outcome::Assembled => {}
+        Outcome::NeedsLink => link.run()?,
+        Outcome::SharesTooMuch { registers } => {
+            let limit = format!("--device-function-maxrregcount={registers}");
+            // The launch library gives such kernels their stack.
+            let quiet = "--suppress-stack-size-warning";
+            job::run(link.command().args(["-Xptxas", &limit, quiet]))?
+        }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+enum Outcome {
+    Assembled,
+    /// The program needs something from outside. The real link finds that in an archive of machine
+    /// code, or says what is wrong.
+    NeedsLink,
+    /// The real link keeps one copy of each function, which must fit every kernel's `registers`.
+    SharesTooMuch {
+        registers: u32,
+    },
 }
 
 /// Whether this is a final link in which no input is machine code yet.
@@ -74,26 +98,26 @@ fn is_elf(path: &Path) -> bool {
     read.is_ok() && magic == object::elf::ELFMAG
 }
 
-/// False if the program needs something from outside. The real link then finds that in an archive
-/// of machine code, or says what is wrong.
-fn make_whole(link: &Job, image: &Path) -> Result<bool> {
+fn make_whole(link: &Job, image: &Path) -> Result<Outcome> {
     job::run(link.command().arg("--lto-emit-asm"))?;
     let ptx = image.with_extension("s");
     fs::rename(image, &ptx).with_context(|| format!("cannot write {}", ptx.display()))?;
-    let is_whole = assemble(link, &ptx, image);
+    let outcome = assemble(link, &ptx, image);
     if !link.has("--save-temps") {
         fs::remove_file(&ptx)?;
     }
-    is_whole
+    outcome
 }
 
-fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<bool> {
+fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<Outcome> {
+    let program = Ptx::outline(&fs::read(ptx)?);
     // `ptxas` refuses an undefined function, but would quietly define such a variable.
-    let is_undefined_variable =
-        |line: &[u8]| line.starts_with(b".extern .global") || line.starts_with(b".extern .const");
-    let text = fs::read(ptx)?;
-    if text.split(|&byte| byte == b'\n').any(is_undefined_variable) {
-        return Ok(false);
+    if program.has_undefined_variable {
+        return Ok(Outcome::NeedsLink);
+    }
+    if program.copied_bytes() > MOST_COPIED_BYTES {
+        let registers = program.fewest_registers;
+        return Ok(Outcome::SharesTooMuch { registers });
     }
     let mut ptxas = ptxas(link);
     ptxas.arg(ptx).arg("-o").arg(image);
@@ -101,10 +125,10 @@ fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<bool> {
         eprintln!(" {:?}", ptxas.arg("-v"));
     }
     let Some(done) = ptxas.output().ok().filter(|it| it.status.success()) else {
-        return Ok(false);
+        return Ok(Outcome::NeedsLink);
     };
     io::stderr().write_all(&[done.stdout, done.stderr].concat())?;
-    Ok(true)
+    Ok(Outcome::Assembled)
 }
 
 /// The assembler that the real tool would run, with its options, but not `-c`.
