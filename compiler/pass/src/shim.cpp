@@ -11,10 +11,16 @@ using namespace llvm;
 
 using Run = bool (*)(size_t stage, LLVMModuleRef);
 
+// NVIDIA's back end would call a library to convert between `__int128` and a float, and has none.
+static void expand_wide_conversions() {
+  *static_cast<cl::opt<unsigned> *>(cl::getRegisteredOptions()["expand-fp-convert-bits"]) = 64;
+}
+
 struct DeviceRtlPass : PassInfoMixin<DeviceRtlPass> {
   Run rules;
   size_t stage;
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    if (module.getTargetTriple().isNVPTX()) expand_wide_conversions();
     return rules(stage, wrap(&module)) ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };

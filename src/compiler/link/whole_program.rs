@@ -4,10 +4,9 @@
 //! such as division's slow path, by the full calling convention, which costs every caller registers.
 //! It also cannot fit a function to the register limit of the kernels that call it.
 //!
-//! So this command stands in for that tool too, and leaves it whatever needs a real link. It also
-//! leaves it a program whose kernels share so much code that `ptxas` would take minutes.
+//! So this command stands in for that tool too, and leaves it whatever needs a real link.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::symlink;
@@ -39,7 +38,7 @@ const OTHER_WORK: [&str; 7] = [
 ];
 
 /// In a whole program `ptxas` gives each kernel its own copy of all that it may call. This much PTX
-/// takes it about ten seconds.
+/// takes it about ten seconds, which only optimised code is worth.
 const MOST_COPIED_BYTES: usize = 8 << 20;
 
 /// Makes `link` start this command for each NVIDIA GPU.
@@ -60,28 +59,10 @@ pub fn execute(args: Vec<OsString>) -> Result<ExitCode> {
     let tool = Caller::find()?.llvm.tool(NVLINK_WRAPPER)?;
     let link = Job::new(tool, words::expand_response_files(args)?);
     let image = link.value_of("-o").filter(|_| has_only_bitcode(&link));
-    match image.map_or(Ok(Outcome::NeedsLink), |it| make_whole(&link, it.as_ref()))? {
-        Outcome::Assembled => {}
-        Outcome::NeedsLink => link.run()?,
-        Outcome::SharesTooMuch { registers } => {
-            let limit = format!("--device-function-maxrregcount={registers}");
-            // The launch library gives such kernels their stack.
-            let quiet = "--suppress-stack-size-warning";
-            job::run(link.command().args(["-Xptxas", &limit, quiet]))?
-        }
+    if !image.map_or(Ok(false), |image| make_whole(&link, image.as_ref()))? {
+        link.run()?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-enum Outcome {
-    Assembled,
-    /// The program needs something from outside. The real link finds that in an archive of machine
-    /// code, or says what is wrong.
-    NeedsLink,
-    /// The real link keeps one copy of each function, which must fit every kernel's `registers`.
-    SharesTooMuch {
-        registers: u32,
-    },
 }
 
 /// Whether this is a final link in which no input is machine code yet.
@@ -98,37 +79,77 @@ fn is_elf(path: &Path) -> bool {
     read.is_ok() && magic == object::elf::ELFMAG
 }
 
-fn make_whole(link: &Job, image: &Path) -> Result<Outcome> {
+/// False if the program needs something from outside. The real link then finds that in an archive
+/// of machine code, or says what is wrong.
+fn make_whole(link: &Job, image: &Path) -> Result<bool> {
     job::run(link.command().arg("--lto-emit-asm"))?;
     let ptx = image.with_extension("s");
     fs::rename(image, &ptx).with_context(|| format!("cannot write {}", ptx.display()))?;
-    let outcome = assemble(link, &ptx, image);
+    let is_whole = assemble(link, &ptx, image);
     if !link.has("--save-temps") {
         fs::remove_file(&ptx)?;
     }
-    outcome
+    is_whole
 }
 
-fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<Outcome> {
+fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<bool> {
     let program = Ptx::outline(&fs::read(ptx)?);
     // `ptxas` refuses an undefined function, but would quietly define such a variable.
     if program.has_undefined_variable {
-        return Ok(Outcome::NeedsLink);
+        return Ok(false);
     }
-    if program.copied_bytes() > MOST_COPIED_BYTES {
-        let registers = program.fewest_registers;
-        return Ok(Outcome::SharesTooMuch { registers });
+    let is_optimised = !link.has("-g") && level(link) != "0";
+    let limit = if is_optimised { MOST_COPIED_BYTES } else { 0 };
+    if program.copied_bytes() > limit && assemble_shared(link, ptx, &program, image)? {
+        return Ok(true);
     }
+    succeeds(link, ptxas(link).arg(ptx).arg("-o").arg(image))
+}
+
+/// Keeps one copy of each function, which must then fit the registers of every kernel.
+fn assemble_shared(link: &Job, ptx: &Path, program: &Ptx, image: &Path) -> Result<bool> {
+    let object = image.with_extension("cubin");
+    let registers = format!(
+        "--device-function-maxrregcount={}",
+        program.fewest_registers
+    );
     let mut ptxas = ptxas(link);
-    ptxas.arg(ptx).arg("-o").arg(image);
-    if link.has("-v") {
-        eprintln!(" {:?}", ptxas.arg("-v"));
+    ptxas
+        .args(["-c", &registers])
+        .arg(ptx)
+        .arg("-o")
+        .arg(&object);
+    if !succeeds(link, &mut ptxas)? {
+        return Ok(false);
     }
-    let Some(done) = ptxas.output().ok().filter(|it| it.status.success()) else {
-        return Ok(Outcome::NeedsLink);
+    let mut nvlink = Command::new(Path::new(ptxas.get_program()).with_file_name("nvlink"));
+    // The launch library gives such kernels their stack.
+    nvlink
+        .args(["--suppress-stack-size-warning", "-arch"])
+        .args(link.value_of("-arch"));
+    nvlink.args(link.has("-g").then_some("-g"));
+    let is_linked = succeeds(link, nvlink.arg(&object).arg("-o").arg(image));
+    if !link.has("--save-temps") {
+        fs::remove_file(&object)?;
+    }
+    is_linked
+}
+
+/// Runs one of NVIDIA's tools. A failure is silent, because another way is tried next.
+fn succeeds(link: &Job, tool: &mut Command) -> Result<bool> {
+    if link.has("-v") {
+        eprintln!(" {:?}", tool.arg("-v"));
+    }
+    let Some(done) = tool.output().ok().filter(|it| it.status.success()) else {
+        return Ok(false);
     };
     io::stderr().write_all(&[done.stdout, done.stderr].concat())?;
-    Ok(Outcome::Assembled)
+    Ok(true)
+}
+
+fn level(link: &Job) -> &OsStr {
+    let given = link.joined_values("-plugin-opt=O").last();
+    given.unwrap_or("3".as_ref())
 }
 
 /// The assembler that the real tool would run, with its options, but not `-c`.
@@ -140,10 +161,9 @@ fn ptxas(link: &Job) -> Command {
         .find(|path| path.exists());
     let mut ptxas = Command::new(named.unwrap_or("ptxas".into()));
     ptxas.args(["-m64", "-arch"]).args(link.value_of("-arch"));
-    let level = link.joined_values("-plugin-opt=O").last();
     match link.has("-g") {
         true => ptxas.args(["-O0", "-g"]),
-        false => ptxas.arg("--opt-level").arg(level.unwrap_or("3".as_ref())),
+        false => ptxas.arg("--opt-level").arg(level(link)),
     };
     ptxas
 }
