@@ -43,6 +43,17 @@ program fortran_sharing
   end do
   if (next /= 0 .or. any(a /= 1)) error stop 'a firstprivate counter'
 
+  !$omp target teams distribute parallel do num_teams(3) private(j) map(a)
+  do i = 1, n
+    !$omp atomic capture
+    next = next + 1
+    j = next
+    !$omp end atomic
+    a(j) = a(j) - 1
+  end do
+  if (next /= 0 .or. any(a /= 0)) error stop 'a counter of all teams'
+  a = 1
+
   total = 5
   !$omp target teams num_teams(3) reduction(+: total)
   !$omp distribute parallel do

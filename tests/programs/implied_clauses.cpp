@@ -145,3 +145,26 @@ CASE(strided_update) {
     UPDATES(from(flat[70 : 2], rows[0 : 2][1 : 1]) if (n), at >= 70 || (i == 1 && j < 2 && k == 1))
   }
 }
+
+// Each iteration takes a place from a counter that no clause names.
+#define TAKES_PLACES(directive, inner, take)                                                                           \
+  {                                                                                                                    \
+    int places[300] = {}, next = first;                                                                                \
+    PRAGMA(omp directive map(places))                                                                                  \
+    inner for (int i = 0; i < 300; i++) {                                                                              \
+      int mine;                                                                                                        \
+      take;                                                                                                            \
+      add(&places[mine - first], 1);                                                                                   \
+    }                                                                                                                  \
+    PRAGMA(omp taskwait)                                                                                               \
+    CHECK_EQ(next, first);                                                                                             \
+    for (int taken : places) CHECK_EQ(taken, 1);                                                                       \
+  }
+
+template <class Number> static void takes_places(Number first) {
+  TAKES_PLACES(target teams distribute parallel for num_teams(3) nowait, , PRAGMA(omp atomic capture) mine = next++)
+  TAKES_PLACES(target, PRAGMA(omp teams distribute parallel for num_teams(3)), mine = __atomic_fetch_add(&next, 1, 0))
+  TAKES_PLACES(target teams distribute num_teams(3), , PRAGMA(omp atomic capture) mine = next++)
+}
+
+CASE(counter_of_the_league) { takes_places(load(7, 7)); }

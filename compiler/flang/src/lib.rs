@@ -13,6 +13,7 @@ mod do_concurrent;
 mod host;
 mod iterations;
 mod kernel_mode;
+mod league_scalars;
 mod linear;
 mod loop_binding;
 mod maps;
@@ -43,6 +44,7 @@ pub fn repair(fir: &str, serial: Option<&str>) -> Result<Repaired, Error> {
     }
     loop_binding::repair(&mut module);
     maps::repair(&mut module)?;
+    league_scalars::repair(&mut module);
     private_maps::repair(&mut module);
     data_dependences::wait_in_a_task(&mut module);
     match module.is_for_device() {

@@ -1,5 +1,6 @@
 // Edits of a parsed directive, each for a fault of LLVM 22's code generation.
 #pragma once
+#include "league_scalars.h"
 #include "report.h"
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -20,8 +21,9 @@ public:
 
   void apply(OMPExecutableDirective &directive) {
     OpenMPDirectiveKind kind = directive.getDirectiveKind();
+    bool has_league_scalars = isOpenMPTargetExecutionDirective(kind) && share_among_teams(directive);
     for (OMPClause *const &clause : directive.clauses()) {
-      if (auto *nowait = dyn_cast<OMPNowaitClause>(clause); nowait && must_wait(directive, nowait->getCondition())) {
+      if (auto *nowait = dyn_cast<OMPNowaitClause>(clause); nowait && (has_league_scalars || must_wait(directive, nowait->getCondition()))) {
         remark(compiler, clause->getBeginLoc(), "made the directive wait in spite of its `nowait`");
         // A directive's clauses cannot be fewer, so one that has no effect takes the place.
         const_cast<OMPClause *&>(clause) = new (compiler.getASTContext()) OMPMergeableClause(clause->getBeginLoc(), clause->getEndLoc());
@@ -131,6 +133,8 @@ private:
     }
   }
 
+  // If a construct with `default(firstprivate)` is the first to name a mapped scalar, clang has the
+  // kernel take its value, while the host passes its address.
   void pass_mapped_by_reference(OMPExecutableDirective &directive) {
     for (const CapturedStmt::Capture &capture : directive.getCapturedStmt(llvm::omp::OMPD_target)->captures()) {
       const VarDecl *variable = capture.capturesVariableByCopy() ? capture.getCapturedVar() : nullptr;
@@ -138,8 +142,26 @@ private:
     }
   }
 
-  // If a construct with `default(firstprivate)` is the first to name a mapped scalar, clang has the
-  // kernel take its value, while the host passes its address.
+  // For a `firstprivate` variable that is captured by reference, the host makes a copy in device memory.
+  // The kernel must then use that copy, and not make its own.
+  bool share_among_teams(OMPExecutableDirective &directive) {
+    if (cast<DeclContext>(directive.getInnermostCapturedStmt()->getCapturedDecl())->isDependentContext()) return false;
+    SmallVector<const VarDecl *> shared = LeagueScalars::of(directive);
+    for (const VarDecl *variable : shared) capture_by_reference(directive, variable);
+    if (shared.empty() || !compiler.getLangOpts().OpenMPIsTargetDevice) return !shared.empty();
+    for (OMPClause *const &clause : directive.clauses()) {
+      auto *old = dyn_cast<OMPFirstprivateClause>(clause);
+      if (!old) continue;
+      SmallVector<Expr *> items, copies, values;
+      for (auto [item, copy, value] : llvm::zip(old->varlist(), old->private_copies(), old->inits()))
+        if (auto *name = dyn_cast<DeclRefExpr>(item); !name || !llvm::is_contained(shared, name->getDecl()))
+          items.push_back(item), copies.push_back(copy), values.push_back(value);
+      const_cast<OMPClause *&>(clause) = OMPFirstprivateClause::Create(compiler.getASTContext(), old->getBeginLoc(), old->getLParenLoc(), old->getEndLoc(),
+                                                                      items, copies, values, old->getPreInitStmt());
+    }
+    return true;
+  }
+
   void capture_by_reference(OMPExecutableDirective &directive, const VarDecl *variable) {
     Stmt *level = directive.getAssociatedStmt();
     for (int left = SemaOpenMP::getOpenMPCaptureLevels(directive.getDirectiveKind()); left > 0; left--) {
@@ -152,7 +174,7 @@ private:
       }
       level = region->getCapturedStmt();
     }
-    remark(compiler, directive.getBeginLoc(), "passed the mapped `" + variable->getName() + "` by reference");
+    remark(compiler, directive.getBeginLoc(), "passed `" + variable->getName() + "` by reference");
   }
 
   // clang multiplies the iteration's number by the step in the number's type. If that is unsigned and
