@@ -56,3 +56,11 @@ fn unoptimised_kernels_share_one_copy_of_the_runtime() {
     assert_eq!(shell.ok(build), "");
     assert!(shell.path("app.nvptx64.sm_90.cubin").exists());
 }
+
+#[test]
+fn nothing_is_lost_on_the_way_to_machine_code() {
+    let shell = Shell::new();
+    shell.ok("devicertl cc --arch sm_90 -O2 back_end.c -o app -Wl,--save-temps");
+    let ptx = shell.ok(r"sed -n '/\.entry .*_shift_/,/^}/p' app.nvptx64.sm_90.s");
+    assert!(ptx.contains("st.volatile"), "{ptx}");
+}

@@ -47,6 +47,15 @@ program fortran_task
   !$omp end target
   if (any(a /= [(2 + i, i = 1, n)])) error stop 'firstprivate'
 
+  ! Each iteration makes a descriptor, and they must not pile up on the stack.
+  !$omp target map(from: j)
+  !$omp taskloop firstprivate(steps) num_tasks(1) shared(j)
+  do i = 1, 5000
+    j = sum(steps)
+  end do
+  !$omp end target
+  if (j /= 820) error stop 'a long taskloop'
+
   !$omp target parallel map(from: first, second)
   !$omp single
   !$omp taskgroup

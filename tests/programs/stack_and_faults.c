@@ -1,7 +1,7 @@
 // A kernel that recurses or has an alloca gets a larger stack, and a fault is named with its fix.
 // only: hardware
 // needs: lto
-// stops overflow: in main, probably had a stack overflow
+// stops overflow: probably had a stack overflow
 // stops overflow: Set LIBOMPTARGET_STACK_SIZE=65536
 // stops unmapped: in main, used an address that is not the device's
 // stops queued: or one that was launched before it, used an address that is not the device's

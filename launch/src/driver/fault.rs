@@ -18,6 +18,7 @@ static LAST: AtomicPtr<Kernel> = AtomicPtr::new(null_mut());
 /// Whether several kernels may have been running at once. It orders nothing.
 static MAY_OVERLAP: AtomicBool = AtomicBool::new(false);
 
+const TRAP: i32 = 719;
 const DEBUG: &str = "To find the line, run it on the virtual GPU: build with --arch virtual32";
 
 pub(super) fn note_launch(kernel: &'static Kernel) {
@@ -51,7 +52,7 @@ fn cause(error: Error) -> Option<(&'static str, bool)> {
             "called a function through a pointer that is not the device's",
             true,
         ),
-        719 => (
+        TRAP => (
             "trapped: it stopped with the message above, or reached code that it never should",
             false,
         ),
@@ -87,6 +88,13 @@ pub fn explain(error: &Error) {
              It recurses, or has an automatic array or an alloca, and each thread has {bytes} bytes. \
              Set LIBOMPTARGET_STACK_SIZE={} or more.\n  \
              If that does not help, it {cause}.\n  {DEBUG}",
+            bytes * 4
+        )),
+        // Unoptimised code checks its stack, and traps.
+        Some(&Some(bytes)) if code.get() == TRAP => stop(format_args!(
+            "{region} {cause} (CUDA error {code}).\n  \
+             If there is no such message, it probably had a stack overflow: each thread has {bytes} bytes. \
+             Set LIBOMPTARGET_STACK_SIZE={} or more.\n  {DEBUG}",
             bytes * 4
         )),
         _ => stop(format_args!(

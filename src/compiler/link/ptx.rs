@@ -88,12 +88,10 @@ impl Ptx {
         }
     }
 
-    /// How much the program grows if each kernel has its own copy of every function that it may call.
-    pub fn copied_bytes(&self) -> usize {
-        let all = || self.functions.values();
-        let copies = all().filter(|it| it.is_kernel).map(|it| self.reach(it));
-        let once: usize = all().map(|it| it.bytes).sum();
-        copies.sum::<usize>().saturating_sub(once)
+    /// For each kernel, the bytes of all the functions that it may call.
+    pub fn called_bytes(&self) -> Vec<usize> {
+        let kernels = self.functions.values().filter(|it| it.is_kernel);
+        kernels.map(|it| self.reach(it) - it.bytes).collect()
     }
 
     fn reach(&self, kernel: &Function) -> usize {

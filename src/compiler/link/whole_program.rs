@@ -37,9 +37,10 @@ const OTHER_WORK: [&str; 7] = [
     "--plugin-opt=thinlto",
 ];
 
-/// In a whole program `ptxas` gives each kernel its own copy of all that it may call. This much PTX
-/// takes it about ten seconds, which only optimised code is worth.
-const MOST_COPIED_BYTES: usize = 8 << 20;
+/// In a whole program `ptxas` gives each kernel its own copy of all that it may call, in a time that
+/// grows faster than their size. These are the bytes of PTX that it copies in a few seconds.
+const MOST_FOR_A_KERNEL: usize = 256 << 10;
+const MOST_FOR_ALL: usize = 4 << 20;
 
 /// Makes `link` start this command for each NVIDIA GPU.
 pub fn arrange(link: &mut Job, scratch: &Path) -> Result<()> {
@@ -99,8 +100,11 @@ fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<bool> {
         return Ok(false);
     }
     let is_optimised = !link.has("-g") && level(link) != "0";
-    let limit = if is_optimised { MOST_COPIED_BYTES } else { 0 };
-    if program.copied_bytes() > limit && assemble_shared(link, ptx, &program, image)? {
+    let called = program.called_bytes();
+    let limit = if is_optimised { MOST_FOR_A_KERNEL } else { 0 };
+    let is_worth_copying =
+        called.iter().all(|&it| it <= limit) && called.iter().sum::<usize>() <= MOST_FOR_ALL;
+    if !is_worth_copying && assemble_shared(link, ptx, &program, image)? {
         return Ok(true);
     }
     succeeds(link, ptxas(link).arg(ptx).arg("-o").arg(image))

@@ -4,9 +4,9 @@
 use std::collections::HashSet;
 
 use devicertl_abi::environment::Setting;
-use devicertl_abi::launch_hint::LaunchHint;
+use devicertl_abi::launch_hint::{LaunchHint, Work};
 use devicertl_llvm::Opcode::{LLVMGetElementPtr, LLVMLoad, LLVMStore};
-use devicertl_llvm::{Block, Module, Place, Value};
+use devicertl_llvm::{Attribute, Block, Module, Place, Value};
 
 use super::free_shape::work_of;
 use crate::ir::environment::Environment;
@@ -22,8 +22,13 @@ pub fn describe_kernels(module: &Module) -> bool {
     let remark = "described the kernel to the launch library";
     edit_each(kernels(module), remark, |kernel| {
         let word = module.context().int(32);
-        let words = describe(module, kernel)?.words();
-        let contents = word.constant_array(&words.map(|it| word.constant(it.into())));
+        let hint = describe(module, kernel)?;
+        if [Work::REDUCTION, Work::REDUCED_ROWS].contains(&hint.work) {
+            // A reduction is fast when many loads are in flight. Unless it is told that one team is
+            // enough, `ptxas` gives those up to stay within 32 registers.
+            kernel.add_attribute(Place::Function, Attribute::Text("nvvm.minctasm", "1"));
+        }
+        let contents = word.constant_array(&hint.words().map(|it| word.constant(it.into())));
         let name = kernel.name() + LaunchHint::SUFFIX;
         let hint = module.add_global(&name, contents.type_of(), GLOBAL_MEMORY);
         hint.set_initializer(contents);

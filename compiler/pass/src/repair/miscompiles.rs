@@ -12,7 +12,7 @@ use crate::ir::address::origin;
 use crate::ir::queries::{calls_of, is_nvidia};
 use crate::ir::remark::edit_each;
 
-const NVIDIA_STACK: Option<u32> = Some(5);
+pub const NVIDIA_STACK: Option<u32> = Some(5);
 
 /// A tail call promises not to touch its caller's stack. At link time openmp-opt moves globalized
 /// variables to the stack and leaves that promise standing, so the callee's stores are dropped.

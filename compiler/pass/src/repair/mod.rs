@@ -17,6 +17,7 @@ pub mod local_statics;
 pub mod lost_barriers;
 pub mod miscompiles;
 pub mod noalias;
+pub mod nvidia_back_end;
 pub mod pointer_phis;
 pub mod recursion;
 pub mod reduced_aggregates;

@@ -11,3 +11,4 @@ mod locals;
 pub mod maths;
 pub mod regions;
 pub mod taskloop_arrays;
+pub mod temporaries;
