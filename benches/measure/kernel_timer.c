@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+int cuStreamGetCtx(void *stream, void **context);
+int cuCtxSetCurrent(void *context);
 int cuEventCreate(void **event, unsigned flags);
 int cuEventRecord(void *event, void *stream);
 int cuEventSynchronize(void *event);
@@ -55,6 +57,10 @@ static double stop(void) {
 static void before_launch(void *stream) {
   if (!timing) return;
   if (!gate) {
+    // libomp's helper threads launch `nowait` regions without a current context.
+    void *context;
+    CHECK(cuStreamGetCtx(stream, &context));
+    CHECK(cuCtxSetCurrent(context));
     CHECK(cuMemHostAlloc((void **)&gate, sizeof *gate, HOST_ALLOC_DEVICE_MAP));
     *gate = 0;
     CHECK(cuEventCreate(&idle, 0));
