@@ -151,7 +151,8 @@ impl Printer {
             self.0.line(format!("{old} = {target}"));
         }
         self.0.line(format!("{target} = {value}"));
-        if update.capture.is_some() {
+        // Without it, flang's parser may take a later construct's for this one's.
+        if update.atomic.is_some() {
             self.sentinel("end atomic");
         }
     }
