@@ -235,7 +235,9 @@ pub mod target_data {
 pub mod task {
     /// Makes one, given among other things the function that runs it.
     pub const ALLOCATE: &str = "__kmpc_omp_task_alloc";
-    /// The same for a `target` construct.
+    /// That function.
+    pub const ROUTINE: u32 = 5;
+    /// Like [`ALLOCATE`], for a `target` construct.
     pub const ALLOCATE_FOR_TARGET: &str = "__kmpc_omp_target_task_alloc";
     /// Lets one run, now or later.
     pub const START: &str = "__kmpc_omp_task";

@@ -168,3 +168,16 @@ template <class Number> static void takes_places(Number first) {
 }
 
 CASE(counter_of_the_league) { takes_places(load(7, 7)); }
+
+CASE(last_values_of_dependent_loops) {
+  int i = -1, j = -1, k = -1, rows = load(8, 8);
+#pragma omp target parallel for collapse(3) lastprivate(i, j, k)
+  for (i = 0; i < rows; i++)
+    for (j = 0; j < 3; j++)
+      for (k = i; k < 12; k++) {}
+  CHECK_EQ(i, 8), CHECK_EQ(j, 3), CHECK_EQ(k, 12);
+#pragma omp target teams distribute parallel for collapse(2) lastprivate(j) num_teams(2)
+  for (i = 0; i < rows; i++)
+    for (j = 0; j <= i; j++) {}
+  CHECK_EQ(j, 8);
+}

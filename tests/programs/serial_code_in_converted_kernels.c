@@ -30,6 +30,22 @@ static void read_before_write(void) {
   CHECK_EQ(counter, 6), CHECK_EQ(sum, 5 * THREADS);
 }
 
+// A slow thread must not repeat the zeroing or the copies after thread 0 has gone on.
+static void copies(int seed) {
+  struct row { long cells[40]; } a = {{1}}, b = {{2}};
+  int sum = 0;
+#pragma omp target map(a, b, sum) thread_limit(128)
+  {
+    long table[17] = {0};
+    for (int i = 0; i < 17; i++) table[i] = seed;
+    struct row old = a;
+    a = b, b = old;
+#pragma omp parallel num_threads(THREADS)
+    add(&sum, table[omp_get_thread_num() % 17]);
+  }
+  CHECK_EQ(sum, seed * THREADS), CHECK_EQ(a.cells[0], 2), CHECK_EQ(b.cells[0], 1);
+}
+
 // These kernels' only parallel regions lie behind calls of the runtime.
 static void regions_in_tasks(void) {
   int ran = 0;
@@ -49,6 +65,7 @@ static void regions_in_tasks(void) {
 
 int main(void) {
   read_before_write();
+  copies(load(7, 7));
   regions_in_tasks();
   int ran = 0, got[TEAMS] = {0};
   omp_lock_t lock;

@@ -21,6 +21,12 @@ impl Value {
         llvm!(core::LLVMSetMetadata(self.0, self.kind_id(kind), list));
     }
 
+    /// Takes an instruction's metadata of that `kind` off it.
+    pub fn remove_metadata(self, kind: &str) {
+        let nothing = std::ptr::null_mut();
+        llvm!(core::LLVMSetMetadata(self.0, self.kind_id(kind), nothing));
+    }
+
     /// The names of the hints on a loop's backward branch, such as `llvm.loop.unroll.count`.
     pub fn loop_hints(self) -> Vec<String> {
         let entries = self.loop_entries().into_iter();

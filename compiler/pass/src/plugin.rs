@@ -6,7 +6,9 @@ use std::mem::MaybeUninit;
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, Value, load_from_process};
 
-use crate::repair::{guarded_stores, hidden_regions, lost_barriers, pointer_phis, recursion};
+use crate::repair::{
+    guarded_copies, guarded_stores, hidden_regions, lost_barriers, pointer_phis, recursion,
+};
 use crate::rules;
 
 unsafe extern "C" {
@@ -101,6 +103,7 @@ unsafe extern "C" fn devicertl_before_kernel_analysis(module: LLVMModuleRef) {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     hidden_regions::hide_names(&module);
+    guarded_copies::add_stand_ins(&module);
 }
 
 /// # Safety
@@ -110,6 +113,7 @@ unsafe extern "C" fn devicertl_after_kernel_analysis(module: LLVMModuleRef) {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     hidden_regions::show_names(&module);
+    guarded_copies::replace_stand_ins(&module);
     guarded_stores::wait_for_readers(&module);
 }
 

@@ -64,6 +64,7 @@ pub const OPTIMISED: &[Rule] = &[
     Repair(repair::flang::debug_info::drop_stray_locations),
     Repair(repair::flang::debug_info::locate_calls),
     Repair(repair::flang::debug_info::keep_only_lines),
+    Repair(repair::flang::task_routines::add_results),
     Repair(repair::flang::maths::use_the_vendors),
     Repair(repair::flang::critical_locks::rename),
 ];

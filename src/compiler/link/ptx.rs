@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use devicertl_abi::symbols::UNKNOWN_STACK_SUFFIX;
+
 const REGISTERS_OF_A_TEAM: u32 = 1 << 16;
 const MOST_REGISTERS: u32 = 255;
 /// A multiprocessor has four schedulers, each with a quarter of the registers.
@@ -22,6 +24,8 @@ pub struct Ptx {
     /// The functions whose address some code or table holds.
     pointed_to: HashSet<String>,
     pub has_undefined_variable: bool,
+    /// Whether the pass has found a kernel whose stack has no bound.
+    pub has_unknown_stack: bool,
     /// The registers that a thread may have in the kernel with the strictest launch bounds.
     pub fewest_registers: u32,
 }
@@ -32,6 +36,7 @@ impl Ptx {
             functions: HashMap::new(),
             pointed_to: HashSet::new(),
             has_undefined_variable: false,
+            has_unknown_stack: false,
             fewest_registers: MOST_REGISTERS,
         };
         let (mut current, mut threads) = (String::new(), THREADS_IN_A_ROUND);
@@ -42,6 +47,7 @@ impl Ptx {
                 .filter(|it| !it.is_empty())
                 .collect();
             let numbers = || words.iter().filter_map(|it| it.parse::<u32>().ok());
+            ptx.has_unknown_stack |= code.contains(UNKNOWN_STACK_SUFFIX);
             match words[..] {
                 [".extern", ".global" | ".const", ..] => ptx.has_undefined_variable = true,
                 [".maxntid", ..] => {
@@ -86,6 +92,10 @@ impl Ptx {
             };
             function.calls_a_pointer |= words.contains(&".callprototype");
         }
+    }
+
+    pub fn calls_a_pointer(&self) -> bool {
+        self.functions.values().any(|it| it.calls_a_pointer)
     }
 
     /// For each kernel, the bytes of all the functions that it may call.

@@ -104,7 +104,10 @@ fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<bool> {
     let limit = if is_optimised { MOST_FOR_A_KERNEL } else { 0 };
     let is_worth_copying =
         called.iter().all(|&it| it <= limit) && called.iter().sum::<usize>() <= MOST_FOR_ALL;
-    if !is_worth_copying && assemble_shared(link, ptx, &program, image)? {
+    // Assembled whole, a generic kernel whose tasks recurse has crashed on an H100.
+    let may_recurse_by_pointer = program.has_unknown_stack && program.calls_a_pointer();
+    if (!is_worth_copying || may_recurse_by_pointer) && assemble_shared(link, ptx, &program, image)?
+    {
         return Ok(true);
     }
     succeeds(link, ptxas(link).arg(ptx).arg("-o").arg(image))

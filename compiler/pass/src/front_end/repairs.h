@@ -40,6 +40,7 @@ public:
     }
     if (isOpenMPTargetExecutionDirective(kind)) pass_mapped_by_reference(directive);
     if (isOpenMPTaskLoopDirective(kind)) bound_empty_loop(cast<OMPLoopDirective>(directive));
+    if (auto *loop = dyn_cast<OMPLoopDirective>(&directive)) finish_dependent_counters(*loop);
     for (VarDecl *copy : private_copies(directive)) {
       align_as_allocated(copy);
       separate_from_original(directive, *copy);
@@ -211,6 +212,29 @@ private:
     Expr *first = IntegerLiteral::Create(context, llvm::APInt(context.getIntWidth(type), 0), type, {});
     last->setInit(new (context) ConditionalOperator(loop.getPreCond(), {}, last->getInit(), {}, first, type, VK_PRValue, OK_Ordinary));
     remark(compiler, loop.getBeginLoc(), "kept an empty `taskloop` to one task");
+  }
+
+  // Where a collapsed loop's bounds depend on an outer loop, clang computes its variable's last value as
+  // if they did not. The loops are run again without their body, which the optimiser reduces to a formula.
+  void finish_dependent_counters(OMPLoopDirective &loop) {
+    ASTContext &context = compiler.getASTContext();
+    for (auto [depth, counter, condition, last] : llvm::enumerate(loop.counters(), loop.finals_conditions(), loop.finals())) {
+      auto *name = dyn_cast_or_null<DeclRefExpr>(counter);
+      if (!condition || !name || !last || !names<OMPLastprivateClause>(loop, cast<VarDecl>(name->getDecl()))) continue;
+      SmallVector<ForStmt *> headers;
+      OMPLoopBasedDirective::doForAllLoops(loop.getRawStmt(), /*TryImperfectlyNestedLoops=*/true, depth + 1, [&](unsigned, Stmt *it) {
+        headers.push_back(dyn_cast<ForStmt>(it));
+        return false;
+      });
+      Stmt *nest = new (context) NullStmt(SourceLocation());
+      for (ForStmt *header : llvm::reverse(headers)) {
+        if (!header || !isa_and_nonnull<Expr>(header->getInit()))
+          return refuse(compiler, loop.getBeginLoc(), "`lastprivate` on a loop that depends on another", "declare all the loops' variables before them");
+        nest = new (context) ForStmt(context, header->getInit(), header->getCond(), nullptr, header->getInc(), nest, {}, {}, {});
+      }
+      loop.getFinals()[depth] = new (context) StmtExpr(CompoundStmt::Create(context, {nest}, {}, {}, {}), context.VoidTy, {}, {}, /*TemplateDepth=*/0);
+      remark(compiler, name->getLocation(), "corrected the last value of `" + name->getDecl()->getName() + "`");
+    }
   }
 
   // For an array of `bool`, the host's version of a reduction has an atomic instruction that is not valid.

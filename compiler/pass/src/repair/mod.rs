@@ -7,6 +7,7 @@ pub mod combiner_temporaries;
 pub mod conditional_lastprivate;
 pub mod flang;
 pub mod forwarding;
+pub mod guarded_copies;
 pub mod guarded_stores;
 pub mod hidden_regions;
 pub mod idle_workers;

@@ -7,14 +7,15 @@
 
 use std::collections::HashSet;
 
-use devicertl_abi::entry_points::{parallel, task};
+use devicertl_abi::entry_points::{ALLOC_SHARED, parallel, task};
 use devicertl_abi::environment::Mode;
-use devicertl_llvm::Opcode::LLVMAlloca;
+use devicertl_llvm::Opcode::{LLVMAlloca, LLVMStore};
 use devicertl_llvm::{Module, Place, Value};
 
+use crate::ir::address::origin;
 use crate::ir::environment::Environment;
 use crate::ir::globalized::globalize;
-use crate::ir::queries::{calls_of, is_gpu, kernels};
+use crate::ir::queries::{calls, calls_of, is_gpu, kernels};
 use crate::ir::region::has_wrapper;
 use crate::ir::remark::edit_each;
 use crate::ir::roots::{is_runtime, known_callee};
@@ -60,7 +61,10 @@ pub fn share_with_regions(module: &Module) -> bool {
         let is_shared = |it: &Use| match it.access {
             Access::Share => is_for_workers(it.instruction),
             Access::Escape if creating.contains(&function) => true,
-            Access::Escape => on_main_thread.contains(&function) && may_open_region(it.instruction),
+            Access::Escape => {
+                on_main_thread.contains(&function)
+                    && (may_open_region(it.instruction) || stores_in_globalized(it.instruction))
+            }
             Access::Read | Access::Write => false,
         };
         let mut variables = variables_of(function);
@@ -96,6 +100,12 @@ fn may_open_region(instruction: Value) -> bool {
         !is_runtime(callee) && !others.iter().any(|it| callee.name().starts_with(it))
     };
     instruction.callee().is_some_and(is_users) && known_callee(instruction).is_none()
+}
+
+/// Whether `instruction` sets a globalized pointer or reference. In a kernel that openmp-opt makes
+/// SPMD, all threads then have thread 0's address.
+fn stores_in_globalized(instruction: Value) -> bool {
+    instruction.opcode() == Some(LLVMStore) && calls(origin(instruction.operand(1)), ALLOC_SHARED)
 }
 
 fn variables_of(function: Value) -> Vec<Value> {

@@ -10,5 +10,6 @@ mod libraries;
 mod locals;
 pub mod maths;
 pub mod regions;
+pub mod task_routines;
 pub mod taskloop_arrays;
 pub mod temporaries;
