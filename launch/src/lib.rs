@@ -6,8 +6,8 @@
 //! program → exports → regions → libomptarget → driver → CUDA
 //! ```
 //!
-//! - [`regions`] sees each construct and each task, because the link wraps their entry points.
-//! - [`driver`] sees what libomptarget asks of CUDA, and does it with fewer calls and waits.
+//! - `regions` sees each construct and each task, because the link wraps their entry points.
+//! - `driver` sees what libomptarget asks of CUDA, and does it with fewer calls and waits.
 //!
 //! `docs/launch.md` says what each part gains, and why a program cannot tell.
 

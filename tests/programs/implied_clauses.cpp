@@ -161,10 +161,20 @@ CASE(strided_update) {
     for (int taken : places) CHECK_EQ(taken, 1);                                                                       \
   }
 
+template <class Number> static Number step(Number *counter) {
+  Number old;
+#pragma omp atomic capture
+  old = (*counter)++;
+  return old;
+}
+
+static int take_place(int &counter) { return step(&counter); }
+
 template <class Number> static void takes_places(Number first) {
   TAKES_PLACES(target teams distribute parallel for num_teams(3) nowait, , PRAGMA(omp atomic capture) mine = next++)
   TAKES_PLACES(target, PRAGMA(omp teams distribute parallel for num_teams(3)), mine = __atomic_fetch_add(&next, 1, 0))
   TAKES_PLACES(target teams distribute num_teams(3), , PRAGMA(omp atomic capture) mine = next++)
+  TAKES_PLACES(target teams distribute parallel for num_teams(3), , mine = take_place(next))
 }
 
 CASE(counter_of_the_league) { takes_places(load(7, 7)); }
@@ -180,4 +190,29 @@ CASE(last_values_of_dependent_loops) {
   for (i = 0; i < rows; i++)
     for (j = 0; j <= i; j++) {}
   CHECK_EQ(j, 8);
+}
+
+static int remainder_of(const void *address, int bytes) {
+  volatile unsigned long number = (unsigned long)address;
+  return number % bytes;
+}
+
+// Recursion keeps the variable globalized.
+template <int bytes> static int misaligned_in_calls(int depth) {
+  alignas(bytes) char cells[24];
+  return remainder_of(cells, bytes) + (depth ? misaligned_in_calls<bytes>(depth - 1) : 0) + remainder_of(cells, bytes);
+}
+
+CASE(over_aligned_variables) {
+  int misaligned = 0, depth = load(3, 3);
+#pragma omp target teams num_teams(2) map(misaligned)
+  {
+    alignas(128) char of_team[3];
+#pragma omp parallel num_threads(3)
+    {
+      alignas(64) char own[5];
+      add(&misaligned, remainder_of(of_team, 128) + remainder_of(own, 64) + misaligned_in_calls<256>(depth));
+    }
+  }
+  CHECK_EQ(misaligned, 0);
 }

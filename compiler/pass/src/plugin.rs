@@ -7,7 +7,8 @@ use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, Value, load_from_process};
 
 use crate::repair::{
-    guarded_copies, guarded_stores, hidden_regions, lost_barriers, pointer_phis, recursion,
+    guarded_copies, guarded_stores, hidden_regions, lost_barriers, over_aligned, pointer_phis,
+    recursion,
 };
 use crate::rules;
 
@@ -115,6 +116,7 @@ unsafe extern "C" fn devicertl_after_kernel_analysis(module: LLVMModuleRef) {
     hidden_regions::show_names(&module);
     guarded_copies::replace_stand_ins(&module);
     guarded_stores::wait_for_readers(&module);
+    over_aligned::pad_blocks(&module);
 }
 
 /// # Safety

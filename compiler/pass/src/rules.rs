@@ -20,6 +20,7 @@ pub enum Rule {
 
 /// Run on each file's host and device code, as the front end wrote it.
 pub const EARLY: &[Rule] = &[
+    Repair(repair::over_aligned::state_alignments),
     Repair(repair::simd_hints::withdraw),
     Repair(repair::thread_limit::fit_to_hardware),
     Optimisation(optimise::free_shape::mark_kernels),
@@ -55,6 +56,7 @@ pub const EARLY: &[Rule] = &[
 
 /// Run on each file once it is optimised, so on what the link will get.
 pub const OPTIMISED: &[Rule] = &[
+    Repair(repair::over_aligned::pad_blocks),
     Repair(repair::indirect_calls::look_up),
     Repair(repair::miscompiles::unmark_tail_calls),
     Repair(repair::miscompiles::read_constants_as_global),

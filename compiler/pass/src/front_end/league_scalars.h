@@ -8,12 +8,15 @@
 
 class LeagueScalars : public DynamicRecursiveASTVisitor {
   bool has_teams, is_synchronised = false;
-  llvm::DenseSet<const Decl *> updated;
+  llvm::DenseSet<const Decl *> updated, entered;
 
   explicit LeagueScalars(bool has_teams) : has_teams(has_teams) {}
 
   void note(const Expr *target) {
-    if (auto *name = dyn_cast<DeclRefExpr>(target->IgnoreParenImpCasts()); name && is_synchronised) updated.insert(name->getDecl());
+    target = target->IgnoreParenImpCasts();
+    auto *step = dyn_cast<UnaryOperator>(target);
+    if (step && (step->getOpcode() == UO_AddrOf || step->getOpcode() == UO_Deref)) return note(step->getSubExpr());
+    if (auto *name = dyn_cast<DeclRefExpr>(target); name && is_synchronised) updated.insert(name->getDecl());
   }
 
   bool traverse_synchronised(Stmt *statement) {
@@ -48,8 +51,31 @@ public:
     return false;
   }
 
+  // A function that is given the scalar's address or a reference may update it, or hand it on.
+  bool VisitCallExpr(CallExpr *call) override {
+    const FunctionDecl *callee = call->getDirectCallee();
+    if (const FunctionDecl *pattern = callee ? callee->getTemplateInstantiationPattern() : nullptr) callee = pattern;
+    if (!callee || !callee->hasBody(callee)) return true;
+    for (auto [argument, parameter] : llvm::zip(llvm::drop_begin(call->arguments(), isa<CXXOperatorCallExpr>(call) && isa<CXXMethodDecl>(callee)), callee->parameters())) {
+      QualType type = parameter->getType();
+      if (!type->isPointerOrReferenceType() || type->getPointeeType().isConstQualified()) continue;
+      if (entered.insert(callee).second) {
+        llvm::SaveAndRestore outer(is_synchronised, false);
+        TraverseStmt(callee->getBody());
+      }
+      llvm::SaveAndRestore outer(is_synchronised, is_synchronised || updated.contains(parameter));
+      note(argument);
+    }
+    return true;
+  }
+
   bool VisitUnaryOperator(UnaryOperator *operation) override {
     if (operation->isIncrementDecrementOp() || operation->getOpcode() == UO_AddrOf) note(operation->getSubExpr());
+    return true;
+  }
+
+  bool VisitAtomicExpr(AtomicExpr *operation) override {
+    note(operation->getPtr());
     return true;
   }
 

@@ -43,6 +43,7 @@ public:
     if (auto *loop = dyn_cast<OMPLoopDirective>(&directive)) finish_dependent_counters(*loop);
     for (VarDecl *copy : private_copies(directive)) {
       align_as_allocated(copy);
+      note_alignment(copy);
       separate_from_original(directive, *copy);
     }
   }
@@ -56,6 +57,19 @@ public:
     if (context.getDeclAlign(variable).getQuantity() >= alignment->EvaluateKnownConstInt(context).getExtValue()) return;
     variable->addAttr(AlignedAttr::CreateImplicit(context, /*IsAlignmentExpr=*/true, alignment));
     remark(compiler, variable->getLocation(), "aligned a variable as its `allocate` asks");
+  }
+
+  // clang aligns a globalized variable as `new` would. `over_aligned.rs` reads this note of what it needs.
+  void note_alignment(VarDecl *variable) {
+    ASTContext &context = compiler.getASTContext();
+    if (!compiler.getLangOpts().OpenMPIsTargetDevice || !variable->isLocalVarDecl() || !variable->hasLocalStorage()) return;
+    QualType type = variable->getType();
+    auto is_dependent = [](const AlignedAttr *it) { return it->isAlignmentDependent(); };
+    if (variable->isInvalidDecl() || type->isDependentType() || type->isUndeducedType() || type->isReferenceType() ||
+        llvm::any_of(variable->specific_attrs<AlignedAttr>(), is_dependent)) return;
+    CharUnits needed = context.getDeclAlign(variable);
+    if (needed > context.toCharUnitsFromBits(context.getTargetInfo().getNewAlign()))
+      variable->addAttr(AnnotateAttr::CreateImplicit(context, "devicertl.align=" + std::to_string(needed.getQuantity()), nullptr, 0));
   }
 
   // With -g, clang crashes on an array of run-time length that it globalizes.

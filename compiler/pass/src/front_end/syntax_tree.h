@@ -53,6 +53,7 @@ public:
 
   bool VisitVarDecl(VarDecl *variable) override {
     repairs.align_as_allocated(variable);
+    repairs.note_alignment(variable);
     repairs.hide_from_debugger(variable);
     return true;
   }

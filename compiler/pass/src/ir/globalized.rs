@@ -29,6 +29,14 @@ pub fn constant_bytes(module: &Module, variable: Value) -> Option<u64> {
     Some(variable.operand(0).as_int()? as u64 * unit(module, variable))
 }
 
+/// The alignment of an `alloca`, or that which such a block is meant to have.
+pub fn alignment_of(variable: Value) -> u32 {
+    match variable.opcode() {
+        Some(LLVMAlloca) => variable.alignment(),
+        _ => (variable.number_attribute(Place::Result, "align")).map_or(ALIGNMENT, |it| it as u32),
+    }
+}
+
 fn unit(module: &Module, variable: Value) -> u64 {
     match variable.opcode() {
         Some(LLVMAlloca) => module.size_of(variable.allocated_type()),

@@ -19,6 +19,7 @@ pub mod lost_barriers;
 pub mod miscompiles;
 pub mod noalias;
 pub mod nvidia_back_end;
+pub mod over_aligned;
 pub mod pointer_phis;
 pub mod recursion;
 pub mod reduced_aggregates;

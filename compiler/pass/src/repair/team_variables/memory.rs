@@ -7,7 +7,7 @@ use devicertl_llvm::{Builder, Module, Value};
 use super::leader::{as_leader, barrier};
 use crate::ir::address::redirect;
 use crate::ir::globalized::{
-    ALIGNMENT, allocate_on_heap, bytes_of, constant_bytes, free_on_heap, team_variable,
+    alignment_of, allocate_on_heap, bytes_of, constant_bytes, free_on_heap, team_variable,
 };
 use crate::ir::queries::calls;
 use crate::ir::serial_code::{ends, start};
@@ -30,11 +30,7 @@ pub fn move_variables(module: &Module, variables: &[Value]) {
             .filter(|&it| calls(it, FREE_SHARED));
         frees.for_each(Value::erase);
         let is_on_stack = variable.opcode() == Some(LLVMAlloca);
-        let alignment = if is_on_stack {
-            variable.alignment()
-        } else {
-            ALIGNMENT
-        };
+        let alignment = alignment_of(variable);
         let address = match bytes.filter(|&it| it <= room) {
             Some(bytes) => {
                 room -= bytes;
