@@ -76,9 +76,9 @@ fn build() -> Result<()> {
 
 fn libraries(rustc: &Rustc, target: &Target, work: &Path) -> Result<Files> {
     let manifest = fs::canonicalize("devicertl/Cargo.toml")?;
-    let bitcode = rustc.compile(target, &manifest, &["exports"], &[], work)?;
+    let bitcode = rustc.compile(target, &manifest, &["--features=exports"], &[], work)?;
     let manifest = fs::canonicalize("libs/Cargo.toml")?;
-    let libs = rustc.compile(target, &manifest, &["exports"], &[], work)?;
+    let libs = rustc.compile(target, &manifest, &["--features=exports"], &[], work)?;
     let libs = libs_members(target, &libs, work)?;
     let mut files = runtime_files(target, &bitcode, Build::Release, &libs)?;
     let debug = runtime_files(target, &bitcode, Build::Debug, &libs)?;

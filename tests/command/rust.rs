@@ -42,6 +42,22 @@ fn a_project_of_its_own_builds_for_every_gpu_and_runs() {
         &["on Virtual GPU (virtual64)", "4000 times"],
     );
 
+    let tuned = shell.ok(&format!(
+        r#"mkdir histogram/src/bin
+        cp "$CHECKOUT/tests/command/sources/many_programs.rs" histogram/src/bin
+        printf '[features]\ntuned = []\nstd = []\nextra = []\n' >> histogram/kernels/Cargo.toml
+        echo '#[cfg(feature = "std")] extern crate std;
+            #[kernel] pub fn is_tuned(out: &[Atomic<u32>]) {{ out[0].store(cfg!(feature = "tuned").into()) }}
+        ' >> histogram/kernels/src/lib.rs
+        sed -i 's|path = "kernels"|&, features = ["tuned", "std"]|' histogram/Cargo.toml
+        export DEVICERTL_ARCH=virtual64; {build}; {ONE_GPU}; "{TARGET}/debug/many_programs""#
+    ));
+    assert_eq!(tuned, "128 tuned launches\n");
+    let unforeseen = shell.run(&format!(
+        "export DEVICERTL_ARCH=virtual64; {build} --features histogram-kernels/extra && {program} virtual64"
+    ));
+    assert_mentions(&unforeseen.stderr, &["has the feature `extra`"]);
+
     let edited = shell.run(&format!(
         r#"echo '#[cfg(target_arch = "nvptx64")] compile_error!("edited");' >> histogram/kernels/src/lib.rs
         {build}"#

@@ -67,7 +67,7 @@ impl Rustc {
         &self,
         target: &Target,
         manifest: &Path,
-        features: &[&str],
+        cargo_flags: &[&str],
         rustc_flags: &[&str],
         target_dir: &Path,
     ) -> Result<Vec<u8>, Error> {
@@ -103,7 +103,7 @@ impl Rustc {
                 "--target",
                 &target.triple,
             ])
-            .args(["--features", &features.join(",")])
+            .args(cargo_flags)
             .arg("--manifest-path")
             .arg(manifest)
             .arg("--")

@@ -121,11 +121,13 @@ fn convert(tool: &Path, flags: &[&str], input: &[u8]) -> Result<Vec<u8>, Error> 
     Ok(fs::read(folder.path().join("image"))?)
 }
 
-/// Runs a tool, which must succeed.
-pub fn run(command: &mut Command) -> Result<(), Error> {
+/// Runs a tool, which must succeed, and gives what it printed.
+pub fn run(command: &mut Command) -> Result<String, Error> {
     let tool = command.get_program().display().to_string();
     let output = match command.output() {
-        Ok(output) if output.status.success() => return Ok(()),
+        Ok(output) if output.status.success() => {
+            return Ok(String::from_utf8_lossy(&output.stdout).into());
+        }
         Ok(output) => String::from_utf8_lossy(&output.stderr).into(),
         Err(error) => error.to_string(),
     };

@@ -20,7 +20,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use devicertl_image::Image;
-use devicertl_kernel::abi::{SIGNATURE_PROPERTY, STACK_PROPERTY};
+use devicertl_kernel::abi::{
+    FEATURES_PROPERTY, HOST_FEATURES_PROPERTY, SIGNATURE_PROPERTY, STACK_PROPERTY,
+};
 use devicertl_toolchain::Arch;
 
 #[doc(hidden)]
@@ -48,7 +50,9 @@ pub fn kernels(folder: impl AsRef<Path>, archs: &str) -> Result<(), Error> {
         .filter(|list| !list.is_empty());
     let archs = parse_archs(chosen.as_deref().unwrap_or(archs))?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(Problem::NotInBuildScript)?);
-    let package = Package::open(folder.as_ref(), devicertl_bitcode::shared_target_dir(&out))?;
+    let mut package = Package::open(folder.as_ref(), devicertl_bitcode::shared_target_dir(&out))?;
+    package.follow_dependent()?;
+    println!("cargo::rerun-if-changed=Cargo.toml");
 
     let mut containers = Vec::new();
     for arch in &archs {
@@ -56,7 +60,15 @@ pub fn kernels(folder: impl AsRef<Path>, archs: &str) -> Result<(), Error> {
         let mut properties = BTreeMap::from([
             ("triple".to_owned(), arch.vendor().triple().to_owned()),
             ("arch".to_owned(), arch.to_string()),
+            (
+                HOST_FEATURES_PROPERTY.into(),
+                package.host_features.join(","),
+            ),
         ]);
+        if let Some(features) = &package.features {
+            let key = format!("{FEATURES_PROPERTY}{}", package.library);
+            properties.insert(key, features.join(","));
+        }
         let kernels = entries::add(&module, arch.vendor())?;
         if kernels.is_empty() {
             return Err(Problem::NoKernels(folder.as_ref().into()).into());

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use devicertl_bitcode::{Rustc, Target};
 use devicertl_llvm::{Context, Module};
@@ -19,7 +19,11 @@ use crate::{Error, Problem};
 pub struct Package {
     rustc: Rustc,
     manifest: PathBuf,
-    library: String,
+    pub library: String,
+    /// The features that a GPU's build leaves out.
+    pub host_features: Vec<String>,
+    /// The features of a GPU's build, if they are not the default ones.
+    pub features: Option<Vec<String>>,
     target_dir: PathBuf,
     /// One run of rustc serves all of a vendor's GPUs.
     bitcode: RefCell<HashMap<Vendor, Vec<u8>>>,
@@ -35,6 +39,21 @@ struct Manifest {
 #[derive(Default, Deserialize)]
 struct Named {
     name: Option<String>,
+    #[serde(default)]
+    metadata: Metadata,
+}
+
+#[derive(Default, Deserialize)]
+struct Metadata {
+    #[serde(default)]
+    devicertl: Settings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Settings {
+    #[serde(default)]
+    host_features: Vec<String>,
 }
 
 impl Package {
@@ -48,6 +67,9 @@ impl Package {
         let text = fs::read_to_string(&manifest).map_err(|error| unreadable(error.to_string()))?;
         let names: Manifest =
             basic_toml::from_str(&text).map_err(|error| unreadable(error.to_string()))?;
+        let mut host_features = names.package.metadata.devicertl.host_features;
+        // What `default` enables is listed by itself.
+        host_features.extend(["default", "std"].map(String::from));
         let library = names
             .lib
             .name
@@ -60,9 +82,39 @@ impl Package {
             rustc,
             manifest,
             library,
+            host_features,
+            features: None,
             target_dir,
             bitcode: RefCell::default(),
         })
+    }
+
+    /// Takes the features with which the package of this build script depends on the crate.
+    pub fn follow_dependent(&mut self) -> Result<(), Error> {
+        let own_features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
+        let folder = self.manifest.with_file_name("").canonicalize()?;
+        for edges in ["normal", "normal,dev"] {
+            let mut cargo = self.rustc.nested_cargo(&self.target_dir);
+            cargo.args([
+                "tree",
+                "--prefix=none",
+                "--format={f} {p}",
+                "--edges",
+                edges,
+            ]);
+            let tree = run(cargo.args(["--no-default-features", "--features", &own_features]))?;
+            // A local package's line is `FEATURES NAME VERSION (FOLDER)`.
+            let is_ours = |line: &&str| {
+                let path = line.split_once(" (").and_then(|it| it.1.strip_suffix(')'));
+                path.is_some_and(|it| fs::canonicalize(it).is_ok_and(|it| it == folder))
+            };
+            if let Some((list, _)) = tree.lines().find(is_ours).and_then(|it| it.split_once(' ')) {
+                let all = list.split_terminator(',').map(String::from);
+                self.features = Some(all.filter(|it| !self.host_features.contains(it)).collect());
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The crate and all that it uses, finished but not optimised.
@@ -74,10 +126,14 @@ impl Package {
             Entry::Vacant(unknown) => {
                 // The virtual GPU's reports name source lines.
                 let flags = ["-Cdebuginfo=line-tables-only"];
+                let list = self.features.as_ref().map(|it| it.join(","));
+                let chosen = list
+                    .iter()
+                    .flat_map(|it| ["--no-default-features", "--features", it]);
                 unknown.insert(self.rustc.compile(
                     target,
                     &self.manifest,
-                    &[],
+                    &chosen.collect::<Vec<_>>(),
                     &flags,
                     &self.target_dir,
                 )?)

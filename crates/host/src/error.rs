@@ -39,9 +39,20 @@ pub enum Error {
     /// The program lacks the kernel, or has one of that name with other parameters.
     #[error(
         "the program has no kernel `{kernel}` with these parameters. Check that build.rs builds \
-         the crate that defines it"
+         the crate that defines it, and that no `cfg` changes their types on a GPU"
     )]
     NoSuchKernel { kernel: &'static str },
+
+    /// The host's and the GPU's builds of the kernels' crate differ in a Cargo feature.
+    #[error(
+        "only one of the host's and the GPU's builds of kernel `{kernel}` has the feature \
+         `{feature}`. Enable it in the `[dependencies]` of the package whose build.rs builds the \
+         kernels, or add it to `host-features` in their `[package.metadata.devicertl]`"
+    )]
+    DifferentFeatures {
+        kernel: &'static str,
+        feature: &'static str,
+    },
 
     /// No GPU can launch that many, or that few, teams or threads.
     #[error(

@@ -1,11 +1,14 @@
 //! Loading kernels onto a device, and launching them.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::PoisonError;
 
 use devicertl_image::Image;
 use devicertl_kernel::Kernel;
-use devicertl_kernel::abi::{ENTRY_SUFFIX, SIGNATURE_PROPERTY};
+use devicertl_kernel::abi::{
+    ENTRY_SUFFIX, FEATURES_PROPERTY, HOST_FEATURES_PROPERTY, Identity, SIGNATURE_PROPERTY,
+};
 
 use crate::arguments::Packed;
 use crate::backend::{Loaded, Outcome};
@@ -86,13 +89,7 @@ impl Program {
     ) -> Result<()> {
         let kernel = kernel(&());
         let name = kernel.name();
-        let signature = self
-            .image
-            .properties
-            .get(&*format!("{SIGNATURE_PROPERTY}{name}"));
-        if signature.and_then(|text| text.parse().ok()) != Some(kernel.signature()) {
-            return Err(Error::NoSuchKernel { kernel: name });
-        }
+        self.check(&kernel)?;
         if !shape.is_possible() {
             return Err(Error::BadShape { shape });
         }
@@ -137,6 +134,24 @@ impl Program {
                 None => Err(Error::UnfinishedReduction { kernel: name }),
             },
         }
+    }
+
+    /// Checks that the image has the kernel as the host's build knows it.
+    fn check<P>(&self, identity: &Identity<P>) -> Result<()> {
+        let property = |prefix, name| self.image.properties.get(&*format!("{prefix}{name}"));
+        let (kernel, library) = (identity.name(), identity.module.split("::").next());
+        if let Some(built) = property(FEATURES_PROPERTY, library.unwrap_or_default()) {
+            let set = |list: &'static str| list.split_terminator(',').collect::<BTreeSet<_>>();
+            let exempt = set(property(HOST_FEATURES_PROPERTY, "").unwrap_or(&""));
+            let differing = &(&set(identity.features) - &exempt) ^ &set(built);
+            if let Some(feature) = differing.first() {
+                return Err(Error::DifferentFeatures { kernel, feature });
+            }
+        }
+        let signature = property(SIGNATURE_PROPERTY, kernel).and_then(|text| text.parse().ok());
+        (signature == Some(identity.signature()))
+            .then_some(())
+            .ok_or(Error::NoSuchKernel { kernel })
     }
 }
 

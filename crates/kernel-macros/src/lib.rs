@@ -2,15 +2,25 @@
 //!
 //! Each hands its item to a declarative macro there, so a GPU build compiles no parser.
 
-use proc_macro::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro::{Delimiter, Group, Literal, TokenStream, TokenTree};
 
 #[allow(missing_docs, reason = "rustdoc would append it to the re-export's")]
 #[proc_macro_attribute]
 pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
+    let features = TokenTree::from(Literal::string(&features().join(","))).into();
     forward(
         "::devicertl_kernel::__kernel!",
-        [options, function].into_iter().collect(),
+        [features, options, function].into_iter().collect(),
     )
+}
+
+/// The crate's Cargo features. A macro runs inside rustc, and only that command line lists them.
+fn features() -> Vec<String> {
+    let name_in = |argument: std::ffi::OsString| {
+        let quoted = argument.to_str()?.strip_prefix("feature=")?;
+        Some(quoted.trim_matches('"').to_owned())
+    };
+    std::env::args_os().filter_map(name_in).collect()
 }
 
 #[allow(missing_docs, reason = "rustdoc would append it to the re-export's")]

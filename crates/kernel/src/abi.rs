@@ -13,6 +13,10 @@ pub const BODY_SUFFIX: &str = ".body";
 pub const SIGNATURE_SUFFIX: &str = ".signature";
 /// With a kernel's name after it, the image's property that holds the hash of its signature.
 pub const SIGNATURE_PROPERTY: &str = "devicertl.kernel.";
+/// With a crate's name after it, the image's property that lists the Cargo features of its GPU build.
+pub const FEATURES_PROPERTY: &str = "devicertl.features.";
+/// The image's property that lists the features which only the host's build may have.
+pub const HOST_FEATURES_PROPERTY: &str = "devicertl.host-features";
 /// The image's property that gives a stack size, if the compiler cannot work one out.
 pub const STACK_PROPERTY: &str = "devicertl.stack";
 /// The image's [`ConsoleLink`].
@@ -31,6 +35,21 @@ pub const ATOMIC_ADD_PREFIX: &str = "__devicertl_atomic_add.";
 /// The most 8-byte words of arguments: NVIDIA's limit is 4 KiB.
 const MAX_WORDS: u64 = 512;
 
+/// The FNV-1a hash of a text and some numbers.
+pub const fn hash(text: &str, mut numbers: &[u64]) -> u64 {
+    const fn mix(mut hash: u64, mut bytes: &[u8]) -> u64 {
+        while let [byte, rest @ ..] = bytes {
+            (hash, bytes) = ((hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3), rest);
+        }
+        hash
+    }
+    let mut hash = mix(0xcbf2_9ce4_8422_2325, text.as_bytes());
+    while let [number, rest @ ..] = numbers {
+        (hash, numbers) = (mix(hash, &number.to_le_bytes()), rest);
+    }
+    hash
+}
+
 /// How one argument is packed: some addresses, and then other words.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -41,17 +60,20 @@ pub struct Packing {
     pub others: u64,
     /// 1 if nothing writes through the addresses during the launch, and else 0.
     pub read_only: u64,
-    /// The size and alignment of the data, on which the host and the GPU must agree.
-    pub layout: [u64; 2],
+    /// A hash of the data's type, on which the host and the GPU must agree.
+    pub form: u64,
 }
 
 impl Packing {
-    pub(crate) const fn of<T>(addresses: u64, others: u64) -> Self {
+    pub(crate) const fn of<T: Plain>(addresses: u64, others: u64) -> Self {
         Self {
             addresses,
             others,
             read_only: 0,
-            layout: [size_of::<T>() as u64, align_of::<T>() as u64],
+            form: hash(
+                "",
+                &[size_of::<T>() as u64, align_of::<T>() as u64, T::FORM],
+            ),
         }
     }
 }
@@ -67,29 +89,27 @@ pub struct Signature<const N: usize> {
 impl<const N: usize> Signature<N> {
     /// `declaration` is the kernel's path and parameter types, as text.
     pub const fn new(name: &str, declaration: &str, parameters: [Packing; N]) -> Self {
-        /// A step of the FNV-1a hash.
-        const fn mix(hash: u64, value: u64) -> u64 {
-            (hash ^ value).wrapping_mul(0x100_0000_01b3)
-        }
         let is_symbol = name.is_ascii() && !matches!(name.as_bytes(), [b'r', b'#', ..]);
         assert!(
             is_symbol,
             "a kernel's name has only ASCII letters, digits and underscores"
         );
-        let (mut hash, mut text) = (0xcbf2_9ce4_8422_2325, declaration.as_bytes());
-        while let [byte, rest @ ..] = text {
-            (hash, text) = (mix(hash, *byte as u64), rest);
-        }
-        let (mut words, mut remaining) = (0, parameters.as_slice());
-        while let [packing, rest @ ..] = remaining {
-            words += packing.addresses + packing.others;
-            (hash, remaining) = (mix(mix(hash, packing.layout[0]), packing.layout[1]), rest);
+        // The text alone is not enough: under `cfg`, an alias may be another type on the GPU.
+        let (mut all, mut words, mut remaining) =
+            (hash(declaration, &[]), 0, parameters.as_slice());
+        while let [it, rest @ ..] = remaining {
+            words += it.addresses + it.others;
+            all = hash("", &[all, it.addresses, it.others, it.read_only, it.form]);
+            remaining = rest;
         }
         assert!(
             words <= MAX_WORDS,
             "a kernel's arguments take at most 4 KiB: pass a slice"
         );
-        Self { hash, parameters }
+        Self {
+            hash: all,
+            parameters,
+        }
     }
 }
 

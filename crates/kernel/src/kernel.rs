@@ -12,16 +12,27 @@ pub type Kernel<P> = fn(&'static ()) -> Identity<P>;
 pub struct Identity<P> {
     name: &'static str,
     signature: u64,
+    /// The path of its module.
+    pub module: &'static str,
+    /// The Cargo features of this build of its crate, with commas.
+    pub features: &'static str,
     parameters: PhantomData<fn(P) -> P>,
 }
 
 impl<P> Identity<P> {
     /// # Safety
     /// The kernel with this name and signature has the parameters `P`.
-    pub const unsafe fn new(name: &'static str, signature: u64) -> Self {
+    pub const unsafe fn new(
+        name: &'static str,
+        signature: u64,
+        module: &'static str,
+        features: &'static str,
+    ) -> Self {
         Self {
             name,
             signature,
+            module,
+            features,
             parameters: PhantomData,
         }
     }
@@ -40,7 +51,7 @@ impl<P> Identity<P> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __kernel {
-    ($(#[$meta:meta])* $vis:vis fn $name:ident($($($binding:ident)+: $type:ty),* $(,)?) $body:block) => {
+    ($features:literal $(#[$meta:meta])* $vis:vis fn $name:ident($($($binding:ident)+: $type:ty),* $(,)?) $body:block) => {
         $(#[$meta])*
         #[allow(mismatched_lifetime_syntaxes, clippy::type_complexity)]
         $vis fn $name(_: &'static ()) -> $crate::abi::Identity<($($type,)*)> {
@@ -71,7 +82,7 @@ macro_rules! __kernel {
                 );
 
             // SAFETY: the signature was made from these parameters.
-            unsafe { $crate::abi::Identity::new(stringify!($name), __SIGNATURE.hash) }
+            unsafe { $crate::abi::Identity::new(stringify!($name), __SIGNATURE.hash, module_path!(), $features) }
         }
     };
     ($($_other:tt)*) => {

@@ -2,6 +2,8 @@
 
 use core::mem::MaybeUninit;
 
+use crate::abi::hash;
+
 /// A type for which any bytes are a valid value: numbers, and arrays, tuples and structs of them.
 ///
 /// ```
@@ -30,24 +32,34 @@ use core::mem::MaybeUninit;
 #[diagnostic::on_unimplemented(
     note = "only numbers, and arrays, tuples and `#[derive(Plain)]` structs of them, are plain"
 )]
-pub unsafe trait Plain: Copy + 'static {}
-
-macro_rules! plain {
-    ($([$($generics:tt)*] $type:ty),* $(,)?) => {$(
-        // SAFETY: it is a number, has no validity at all, or is made of plain parts.
-        unsafe impl<$($generics)*> Plain for $type {}
-    )*};
+pub unsafe trait Plain: Copy + 'static {
+    /// A hash of the numbers that the type is made of, for a kernel's signature.
+    #[doc(hidden)]
+    const FORM: u64 = 0;
 }
 
-// 128-bit integers are left out: AMD aligns them differently from the host.
+macro_rules! plain {
+    ($([$($generics:tt)*] $type:ty = $kind:literal $parts:expr;)*) => {$(
+        // SAFETY: it is a number, has no validity at all, or is made of plain parts.
+        unsafe impl<$($generics)*> Plain for $type {
+            const FORM: u64 = hash($kind, &$parts);
+        }
+    )*};
+    ($kind:literal: $($number:ty),*) => {
+        plain!($([] $number = $kind [size_of::<Self>() as u64];)*);
+    };
+}
+
+// 128-bit integers are left out: AMD aligns them differently from the host. The sign is no part of
+// the form, since that of `c_char` may differ.
+plain!("integer": u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+plain!("float": f32, f64);
 plain! {
-    [] u8, [] u16, [] u32, [] u64, [] usize, [] f32,
-    [] i8, [] i16, [] i32, [] i64, [] isize, [] f64,
-    [T: Copy + 'static] MaybeUninit<T>,
-    [T: Plain, const N: usize] [T; N],
-    [A: Plain, B: Plain] (A, B),
-    [A: Plain, B: Plain, C: Plain] (A, B, C),
-    [A: Plain, B: Plain, C: Plain, D: Plain] (A, B, C, D),
+    [T: Copy + 'static] MaybeUninit<T> = "bytes" [];
+    [T: Plain, const N: usize] [T; N] = "array" [T::FORM, N as u64];
+    [A: Plain, B: Plain] (A, B) = "fields" [A::FORM, B::FORM];
+    [A: Plain, B: Plain, C: Plain] (A, B, C) = "fields" [A::FORM, B::FORM, C::FORM];
+    [A: Plain, B: Plain, C: Plain, D: Plain] (A, B, C, D) = "fields" [A::FORM, B::FORM, C::FORM, D::FORM];
 }
 
 #[doc(hidden)]
@@ -62,7 +74,9 @@ macro_rules! __derive_plain {
         $($(#[$_field_meta:meta])* $_field_vis:vis $type:ty),* $(,)?
     );) => {
         // SAFETY: every field is plain.
-        unsafe impl $crate::Plain for $name where $($type: $crate::Plain),* {}
+        unsafe impl $crate::Plain for $name where $($type: $crate::Plain),* {
+            const FORM: u64 = $crate::abi::hash("fields", &[$(<$type as $crate::Plain>::FORM),*]);
+        }
     };
     ($($_other:tt)*) => {
         ::core::compile_error!("only a struct without generics can derive `Plain`");

@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 use std::mem::MaybeUninit;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use devicertl_image::Image;
@@ -21,6 +21,12 @@ const NO_QUEUE: Handle = Handle::NULL;
 
 /// liboffload waits by sleeping, and waking can take as long as a short kernel. So it is polled first.
 const LONGEST_POLL: Duration = Duration::from_millis(2);
+
+/// liboffload keeps images and kernels in lists that have no lock, so calls that use them take turns.
+fn program_lists() -> MutexGuard<'static, ()> {
+    static LISTS: Mutex<()> = Mutex::new(());
+    LISTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 struct Gpu {
     offload: &'static Offload,
@@ -205,7 +211,7 @@ impl Backend for Gpu {
     }
 
     fn load(&'static self, image: &Image<'static>) -> Result<Box<dyn Loaded>> {
-        let mut handle = Handle::NULL;
+        let (mut handle, turn) = (Handle::NULL, program_lists());
         // SAFETY: the image is a slice.
         unsafe {
             self.offload.create_program(
@@ -215,6 +221,7 @@ impl Backend for Gpu {
                 &mut handle,
             )?
         };
+        drop(turn);
         let program = GpuProgram { gpu: self, handle };
         // liboffload's AMD plugin provides for such kernels by itself.
         let stack = image
@@ -236,7 +243,7 @@ struct GpuProgram {
 impl GpuProgram {
     fn symbol(&self, name: &str, kind: u32) -> Result<Handle> {
         let name = CString::new(name).expect("a symbol has no NUL");
-        let mut symbol = Handle::NULL;
+        let (mut symbol, _turn) = (Handle::NULL, program_lists());
         // SAFETY: the program is loaded, and the name is a C string.
         unsafe {
             self.gpu
@@ -270,6 +277,7 @@ impl Loaded for GpuProgram {
         };
         // SAFETY: as the caller promises.
         let ran = gpu.run(|queue| unsafe {
+            let _turn = program_lists();
             gpu.offload.launch(
                 queue,
                 gpu.device,
@@ -291,6 +299,7 @@ impl Loaded for GpuProgram {
 
 impl Drop for GpuProgram {
     fn drop(&mut self) {
+        let _turn = program_lists();
         // SAFETY: no launch outlives its call. Only a lost device refuses.
         _ = unsafe { self.gpu.offload.destroy_program(self.handle) };
     }

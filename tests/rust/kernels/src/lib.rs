@@ -284,3 +284,21 @@ pub fn write_to(address: usize) {
     // SAFETY: none; it tests how a fault is reported.
     unsafe { (address as *mut u32).write_volatile(1) };
 }
+
+#[cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
+mod aliases {
+    pub type Words<'a> = super::Partitioned<'a, u32>;
+    pub type Number = f32;
+}
+
+#[cfg(not(any(target_arch = "nvptx64", target_arch = "amdgpu")))]
+mod aliases {
+    pub type Words<'a> = &'a [u32];
+    pub type Number = u32;
+}
+
+#[kernel]
+pub fn writable_only_on_a_gpu(_words: aliases::Words) {}
+
+#[kernel]
+pub fn float_only_on_a_gpu(_numbers: &[(u8, [aliases::Number; 2])]) {}

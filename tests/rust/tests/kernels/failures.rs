@@ -15,6 +15,7 @@ crate::cases! {
     mismatched_buffers_are_refused,
     an_image_for_another_gpu_is_refused,
     a_kernel_from_elsewhere_is_refused,
+    parameters_that_differ_on_the_gpu_are_refused,
     an_unfinished_reduction_is_reported,
 }
 
@@ -217,6 +218,15 @@ fn a_kernel_from_elsewhere_is_refused(_: Device, program: &Program) -> Result<()
     fn unbuilt() {}
     assert_says(program.launch(divide, ONE, (1,)), &["no kernel `divide`"]);
     assert_says(program.launch(unbuilt, ONE, ()), &["no kernel `unbuilt`"]);
+    Ok(())
+}
+
+fn parameters_that_differ_on_the_gpu_are_refused(device: Device, program: &Program) -> Result<()> {
+    let (words, numbers) = (device.zeros(1)?, device.zeros(1)?);
+    let written = program.launch(kernels::writable_only_on_a_gpu, ONE, (&words,));
+    assert_says(written, &["no `cfg` changes their types"]);
+    let misread = program.launch(kernels::float_only_on_a_gpu, ONE, (&numbers,));
+    assert_says(misread, &["no `cfg` changes their types"]);
     Ok(())
 }
 
