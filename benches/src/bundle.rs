@@ -9,15 +9,14 @@
 //! ```
 
 use std::env;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use devicertl_toolchain::{Arch, Vendor, tools_prefix};
+use devicertl_toolchain::{Arch, Vendor, start_bundle};
 
 use crate::builds::OPENMP;
 use crate::compiler::{self, BENCHES, Compiler};
@@ -68,8 +67,9 @@ pub fn create(options: &Options) -> Result<()> {
         options.devicertl.clone().map_or_else(build_command, Ok)?,
     )?;
     let folder = &options.folder;
-    write_runner(folder)?;
-    write_host_runtime(&folder.join("lib"))?;
+    start_bundle(folder, RUN_SCRIPT)
+        .with_context(|| format!("cannot create {}", folder.display()))?;
+    fs::copy(env::current_exe()?, folder.join("runner"))?;
 
     let mut seconds = build_seconds(folder)?;
     for source in &workloads {
@@ -133,25 +133,6 @@ fn chosen_workloads(only: &[String]) -> Result<Vec<PathBuf>> {
     }
     all.retain(|source| only.is_empty() || only.contains(&stem(source)));
     Ok(all)
-}
-
-fn write_runner(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    fs::copy(env::current_exe()?, folder.join("runner"))?;
-    fs::write(folder.join("run"), RUN_SCRIPT)?;
-    let executable = Permissions::from_mode(0o755);
-    Ok(fs::set_permissions(folder.join("run"), executable)?)
-}
-
-/// The distribution's libomptarget would bring a 150 MB libLLVM with it.
-fn write_host_runtime(lib: &Path) -> Result<()> {
-    copy_files(&tools_prefix().join("upstream/host"), lib)
-        .context("the benchmark needs upstream's libraries: run scripts/setup")?;
-    // libomptarget and the programs know libomp by different names, and must share one copy.
-    if !lib.join("libomp.so.5").exists() {
-        symlink("libomp.so", lib.join("libomp.so.5"))?;
-    }
-    Ok(())
 }
 
 fn build_command() -> Result<PathBuf> {

@@ -1,12 +1,11 @@
 //! A folder of built programs, with this runner and a host runtime that needs no LLVM.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use devicertl_toolchain::tools_prefix;
+use anyhow::{Result, ensure};
+use devicertl_toolchain::start_bundle;
 
 use crate::case::Case;
 use crate::tools::output_of;
@@ -20,26 +19,9 @@ exec "$here/runner" --from-bundle "$here" "$@"
 /// Writes all but the programs, and gives the folder for them. Those already there stay, so a filter
 /// can update a bundle.
 pub fn create(folder: &Path) -> Result<PathBuf> {
-    let lib = folder.join("lib");
-    fs::create_dir_all(&lib)?;
-    fs::create_dir_all(folder.join("programs"))?;
-
-    // The distribution's libomptarget would bring a 150 MB libLLVM with it.
-    let host = tools_prefix().join("upstream/host");
-    let missing = || format!("cannot read {}: run scripts/setup", host.display());
-    for entry in fs::read_dir(&host).with_context(missing)? {
-        let entry = entry?;
-        fs::copy(entry.path(), lib.join(entry.file_name()))?;
-    }
-    // libomptarget and the programs know libomp by different names, and must share one copy.
-    if !lib.join("libomp.so.5").exists() {
-        symlink("libomp.so", lib.join("libomp.so.5"))?;
-    }
-
+    start_bundle(folder, RUN_SCRIPT)?;
     fs::copy(std::env::current_exe()?, folder.join("runner"))?;
     strip(&folder.join("runner"))?;
-    fs::write(folder.join("run"), RUN_SCRIPT)?;
-    fs::set_permissions(folder.join("run"), Permissions::from_mode(0o755))?;
     Ok(std::path::absolute(folder.join("programs"))?)
 }
 

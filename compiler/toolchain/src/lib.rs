@@ -4,6 +4,7 @@
 //! Every [`Error`] names its cause and the fix.
 
 mod arch;
+mod bundle;
 mod error;
 mod gpu_names;
 mod libomp;
@@ -12,6 +13,7 @@ mod paths;
 mod vendor_tools;
 
 pub use arch::{Arch, Vendor, VirtualGpu, installed_gpus};
+pub use bundle::start_bundle;
 pub use devicertl_abi::LLVM_MAJOR;
 pub use error::Error;
 pub use libomp::{libomp_is_current, newer_libomp};

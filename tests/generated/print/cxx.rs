@@ -5,21 +5,10 @@ use crate::model::{
     Block, Directive, Expr, Loop, Op, Region, Role, Shape, Stmt, Type, Update, Var, Version,
 };
 
-pub fn program(seed: u32, regions: &[Region]) -> String {
-    let (mut functions, mut checks) = (String::new(), String::new());
-    for region in regions {
-        for version in [Version::Device, Version::Serial] {
-            let mut printer = Printer(Text::new(region.number, version));
-            printer.region(region);
-            functions += &printer.0.lines;
-        }
-        let (number, cells) = (region.number, region.results.length().unwrap());
-        checks += &format!("  check({number}, {cells}, device_{number}, serial_{number});\n");
-    }
-    include_str!("template.cpp")
-        .replace("@SEED@", &seed.to_string())
-        .replace("@FUNCTIONS@\n", &functions)
-        .replace("@CHECKS@\n", &checks)
+pub fn function(region: &Region, version: Version) -> String {
+    let mut printer = Printer(Text::new(region.number, version));
+    printer.region(region);
+    printer.0.lines
 }
 
 struct Printer(Text);
