@@ -29,7 +29,39 @@ struct bytes {
 };
 #pragma omp declare reduction(+ : struct bytes : omp_out.last += omp_in.last, omp_out.first[5] += omp_in.first[5]) initializer(omp_priv = {})
 
+// Each of these reads what its previous call stored.
+static int has_changed(int *last, int is_first, int value) {
+  int result = is_first || *last != value;
+  return *last = value, result;
+}
+
+static void add_step(double *last, double *sum, int is_first, double value) {
+  if (!is_first) *sum += value - *last;
+  *last = value;
+}
+
+static int distance(const char **last, int is_first, const char *place) {
+  int result = is_first ? 0 : place - *last;
+  return *last = place, result;
+}
+
+static void values_of_earlier_calls(int rounds) {
+#pragma omp target parallel num_threads(2)
+  {
+    int last_number, changes = 0, way = 0;
+    double last_real, sum = 0;
+    const char *last_place, *text = "ten letters";
+    for (int i = 0; i < rounds; i++) {
+      changes += has_changed(&last_number, i == 0, i / 2);
+      add_step(&last_real, &sum, i == 0, i * i);
+      way += distance(&last_place, i == 0, text + i);
+    }
+    CHECK_EQ(changes, 5), CHECK_EQ(sum, 81), CHECK_EQ(way, 9);
+  }
+}
+
 int main(void) {
+  values_of_earlier_calls(load(10, 10));
   struct bytes odd = {}, next = {};
 #pragma omp target teams distribute parallel for reduction(+ : odd, next)
   for (int i = 0; i < 100; i++) odd.last++, odd.first[5] += i % 2, next.last--;

@@ -6,9 +6,10 @@ use std::mem::MaybeUninit;
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, Value, load_from_process};
 
+use crate::ir::unknown_offset;
 use crate::repair::{
-    guarded_copies, guarded_stores, hidden_regions, lost_barriers, over_aligned, pointer_phis,
-    recursion,
+    earlier_calls, guarded_copies, guarded_stores, hidden_regions, lost_barriers, over_aligned,
+    pointer_phis, recursion,
 };
 use crate::rules;
 
@@ -94,6 +95,7 @@ unsafe extern "C" fn devicertl_before_openmp_opt(module: LLVMModuleRef, function
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     pointer_phis::hide_offsets(&module, function);
+    earlier_calls::hide_stores(&module, function);
     recursion::hide_sizes(function);
 }
 
@@ -134,5 +136,5 @@ unsafe extern "C" fn devicertl_must_keep_barriers(module: LLVMModuleRef) -> bool
 unsafe extern "C" fn devicertl_after_openmp_opt(module: LLVMModuleRef) {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
-    pointer_phis::show_offsets(&module);
+    unknown_offset::remove_all(&module);
 }

@@ -12,4 +12,5 @@ pub mod roots;
 pub mod serial_code;
 pub mod static_loop;
 pub mod thread_limit;
+pub mod unknown_offset;
 pub mod uses;

@@ -5,6 +5,7 @@ pub mod atomic_compare;
 pub mod atomic_order;
 pub mod combiner_temporaries;
 pub mod conditional_lastprivate;
+pub mod earlier_calls;
 pub mod flang;
 pub mod forwarding;
 pub mod guarded_copies;

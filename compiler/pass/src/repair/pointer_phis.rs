@@ -3,24 +3,18 @@
 //! Its analysis of offsets into a variable visits each operand of a `phi` once. When it later learns
 //! that an outer loop's pointer varies, an inner `phi` keeps the first offset, and loads through it are
 //! folded to the wrong bytes. An offset that is unknown from the start cannot go stale. So such operands
-//! get one while openmp-opt runs, and no other pass sees it.
+//! get one while openmp-opt runs.
 
 use std::collections::HashMap;
 
 use devicertl_llvm::Opcode::{LLVMAddrSpaceCast, LLVMGetElementPtr, LLVMPHI, LLVMSelect};
-use devicertl_llvm::{Builder, Module, Value};
+use devicertl_llvm::{Module, Value};
 
-use crate::ir::queries::{calls_of, is_gpu};
+use crate::ir::queries::is_gpu;
 use crate::ir::roots::is_pointer;
-
-/// Asked for the least size of an unknown object, it gives a zero that openmp-opt does not fold. The
-/// compilers use only the version with 64 bits.
-const UNKNOWN_ZERO: &str = "llvm.objectsize.i32.p0";
+use crate::ir::unknown_offset;
 
 pub fn hide_offsets(module: &Module, function: Value) {
-    let context = module.context();
-    let flag = |value| context.int(1).constant(value);
-    let query = [context.pointer(0).zero(), flag(1), flag(1), flag(0)];
     let blocks = is_gpu(module)
         .then(|| function.blocks())
         .into_iter()
@@ -38,11 +32,9 @@ pub fn hide_offsets(module: &Module, function: Value) {
             .filter(|it| may_go_stale(it.1, phi))
         {
             let end = phi.incoming_block(index).terminator();
-            let new = hidden.entry(end).or_insert_with(|| {
-                let code = Builder::before(end);
-                let zero = code.call_named(module, UNKNOWN_ZERO, context.int(32), &query);
-                code.element(context.int(8), pointer, zero)
-            });
+            let new = hidden
+                .entry(end)
+                .or_insert_with(|| unknown_offset::add(module, pointer, end));
             phi.set_operand(index, *new);
         }
     }
@@ -59,17 +51,4 @@ fn may_go_stale(mut pointer: Value, phi: Value) -> bool {
         }
     }
     true
-}
-
-pub fn show_offsets(module: &Module) {
-    for zero in calls_of(module, UNKNOWN_ZERO)
-        .into_iter()
-        .filter(|it| it.operand(0).is_constant_value())
-    {
-        for moved in zero.users() {
-            moved.replace_uses_with(moved.operand(0));
-            moved.erase();
-        }
-        zero.erase();
-    }
 }
