@@ -155,6 +155,8 @@ pub mod reduction_callbacks {
     pub const TO_RECORD: &str = "_omp_reduction_list_to_global_copy";
     /// Copies a team's record to the variables.
     pub const FROM_RECORD: &str = "_omp_reduction_global_to_list_copy";
+    /// Not the start, but part of the name of clang's function that combines two lists of variables.
+    pub const COMBINER: &str = "$reduction$reduction_func";
     /// The entry point with which [`SHUFFLE`] moves four bytes or fewer.
     pub const SHUFFLE_INT32: &str = "__kmpc_shuffle_int32";
 }

@@ -10,6 +10,8 @@ pub const HOST_ALLOCATORS: &str = crate::symbol!(host_allocators);
 pub const OFFLOADING_SECTION: &str = ".llvm.offloading";
 /// Stands in the name of each function that clang outlines from `parallel` or `teams`.
 pub const OUTLINED: &str = "_omp_outlined";
+/// The same for flang, which also outlines the bodies of loops.
+pub const OUTLINED_BY_FLANG: &str = "..omp_par";
 /// Under `-g`, ends the name of the function that has a region's code, behind a wrapper.
 pub const DEBUG_SUFFIX: &str = "_debug__";
 

@@ -1,5 +1,35 @@
 ! Serial code around parallel regions runs once for each team, and shares its variables with them.
+module procedures
+contains
+  ! The threads of these regions write the procedure's own variables.
+  subroutine last_square(n, found)
+    !$omp declare target
+    integer :: n, found, last, i
+    last = 0
+    !$omp parallel do lastprivate(last) num_threads(8)
+    do i = 1, n
+      last = i * i
+    end do
+    found = found + last
+  end subroutine
+
+  subroutine last_of_automatic(n, found)
+    !$omp declare target
+    integer :: n, found, i
+    if (n == 0) return
+    block
+      integer :: cells(n)
+      !$omp parallel do num_threads(8)
+      do i = 1, n
+        cells(i) = 2 * i
+      end do
+      found = found + cells(n)
+    end block
+  end subroutine
+end module
+
 program fortran_serial_code
+  use procedures
   use omp_lib
   implicit none
   integer, parameter :: n = 300, rows = 7, large = 13000
@@ -62,5 +92,14 @@ program fortran_serial_code
     sums(j) = table(1) + table(large) + a(n, rows)
   end do
   if (any(sums /= [(1 + large + 3 * j, j = 1, rows)])) error stop 'a large array was not shared'
+
+  visits = 0
+  !$omp target map(visits)
+  call last_square(step + 4, visits(1))
+  !$omp end target
+  !$omp target map(visits)
+  call last_of_automatic(step + 4, visits(2))
+  !$omp end target
+  if (any(visits(1:2) /= [49, 14])) error stop "a procedure's region did not share its variables"
   print '(a)', 'PASS'
 end program

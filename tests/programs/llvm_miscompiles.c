@@ -1,4 +1,5 @@
 // Code that LLVM 22 gets wrong under any runtime, unless devicertl steps in.
+// compile: -Wno-atomic-alignment -latomic
 #include "check.h"
 
 // The compiler cannot look into this, but the link can, and then moves `v` to the stack.
@@ -68,6 +69,13 @@ int main(void) {
   CHECK_EQ(next.last, -100);
   CHECK_EQ(odd.last, 100);
   CHECK_EQ(odd.first[5], 50);
+
+  // In a team's record, the array follows a `short`.
+  short least = 100;
+  _Complex float turns[3] = {1, 1, 1};
+#pragma omp target teams distribute parallel for reduction(min : least) reduction(* : turns) num_teams(5) thread_limit(1)
+  for (int i = 0; i < 6; i++) least = i < least ? i : least, turns[i % 3] *= 2 * __builtin_complex(0.f, 1.f);
+  CHECK_EQ(least, 0), CHECK_EQ(__real__ turns[2], -4);
 
   struct located best = {-1, 0};
 #pragma omp target teams distribute parallel for reduction(argmax : best)

@@ -7,6 +7,7 @@ use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, Value, load_from_process};
 
 use crate::ir::unknown_offset;
+use crate::repair::flang::lone_regions;
 use crate::repair::{
     earlier_calls, guarded_copies, guarded_stores, hidden_regions, lost_barriers, over_aligned,
     pointer_phis, recursion,
@@ -106,6 +107,7 @@ unsafe extern "C" fn devicertl_before_kernel_analysis(module: LLVMModuleRef) {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     hidden_regions::hide_names(&module);
+    lone_regions::add_obstacles(&module);
     guarded_copies::add_stand_ins(&module);
 }
 
@@ -116,6 +118,7 @@ unsafe extern "C" fn devicertl_after_kernel_analysis(module: LLVMModuleRef) {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     hidden_regions::show_names(&module);
+    lone_regions::remove_obstacles(&module);
     guarded_copies::replace_stand_ins(&module);
     guarded_stores::wait_for_readers(&module);
     over_aligned::pad_blocks(&module);

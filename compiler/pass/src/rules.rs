@@ -38,6 +38,7 @@ pub const EARLY: &[Rule] = &[
     Optimisation(optimise::merge_chunks::default_chunks),
     Optimisation(optimise::cyclic_loops::flatten_all),
     Repair(repair::flang::regions::open_to_workers),
+    RepairOnce(repair::flang::regions::share_in_procedures),
     RepairOnce(repair::stack_variables::share_with_regions),
     RepairOnce(repair::forwarding::hide_blocks),
     RepairOnce(repair::forwarding::hide_globals),
@@ -51,6 +52,7 @@ pub const EARLY: &[Rule] = &[
     Repair(repair::reduced_aggregates::narrow_last_pieces),
     Repair(repair::reduced_aggregates::align_variables),
     Repair(repair::reduced_aggregates::copy_records_as_aligned),
+    RepairOnce(repair::reduced_aggregates::combine_as_aligned),
     Repair(repair::miscompiles::copy_by_value_arguments),
 ];
 

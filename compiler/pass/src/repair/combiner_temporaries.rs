@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use devicertl_abi::entry_points::reduction_callbacks::COMBINER;
 use devicertl_llvm::Opcode::{LLVMAddrSpaceCast, LLVMAlloca};
 use devicertl_llvm::{Builder, Module, Value};
 
@@ -13,7 +14,7 @@ use crate::ir::remark::edit_each;
 
 pub fn bring_home(module: &Module) -> bool {
     let mut combiners = module.functions();
-    combiners.retain(|it| is_gpu(module) && it.name().contains("$reduction$reduction_func"));
+    combiners.retain(|it| is_gpu(module) && it.name().contains(COMBINER));
     edit_each(
         combiners,
         "gave a combiner its own temporaries",

@@ -1,14 +1,14 @@
 //! Repairs the code that moves a reduction's arrays and structures between threads and teams.
 
 use devicertl_abi::entry_points::reduction_callbacks::{
-    FROM_RECORD, SHUFFLE, SHUFFLE_INT32, TO_RECORD,
+    COMBINER, FROM_RECORD, SHUFFLE, SHUFFLE_INT32, TO_RECORD,
 };
 use devicertl_abi::entry_points::{parallel_reduce, teams_reduce};
-use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr, LLVMSExt, LLVMStore};
+use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMSExt, LLVMStore};
 use devicertl_llvm::{Attribute, Builder, Module, Place, Value};
 
 use crate::ir::address::{contents, origin};
-use crate::ir::queries::{calls_in, calls_of, only};
+use crate::ir::queries::{calls_in, calls_of, is_gpu, only};
 use crate::ir::remark::edit_each;
 
 /// The widest piece that a shuffle loads.
@@ -87,5 +87,25 @@ pub fn copy_records_as_aligned(module: &Module) -> bool {
         copies.concat(),
         "corrected the alignment of a reduction's record",
         correct,
+    )
+}
+
+/// The combiner takes an array to be aligned as its variable is, but may be given a team's record.
+pub fn combine_as_aligned(module: &Module) -> bool {
+    let mut combiners = module.functions();
+    combiners.retain(|it| is_gpu(module) && it.name().contains(COMBINER));
+    let instructions = combiners.into_iter().flat_map(Value::instructions);
+    edit_each(
+        instructions,
+        "corrected an alignment in a combiner",
+        |access| {
+            let value = match access.opcode()? {
+                LLVMLoad => access,
+                LLVMStore => access.operand(0),
+                _ => return None,
+            };
+            let natural = module.alignment_of(value.type_of());
+            (access.alignment() > natural).then(|| access.set_alignment(natural))
+        },
     )
 }

@@ -3,14 +3,12 @@
 use devicertl_abi::entry_points::static_loop::{
     BODY, DISTRIBUTE, DISTRIBUTE_CHUNK, ITERATIONS, VARIABLES,
 };
+use devicertl_abi::symbols::OUTLINED_BY_FLANG;
 use devicertl_llvm::{Attribute, Builder, IntPredicate, Module, Opcode, Place, Value};
 
 use super::building::place_in_grid;
 use crate::ir::queries::{calls, is_private_to_its_user};
 use crate::ir::region::add_function;
-
-/// In the name of each function that flang outlines.
-const OUTLINED: &str = "..omp_par";
 
 /// Whether it is a `distribute` loop whose chunks are single iterations.
 fn is_distribute(call: Value) -> bool {
@@ -25,7 +23,7 @@ pub fn serial_parts(function: Value) -> Vec<Value> {
         false => call.callee(),
     };
     let outlined = (function.instructions().into_iter().filter_map(runs))
-        .filter(|&part| is_private_to_its_user(part) && part.name().contains(OUTLINED));
+        .filter(|&part| is_private_to_its_user(part) && part.name().contains(OUTLINED_BY_FLANG));
     let inner = outlined.flat_map(serial_parts);
     [function].into_iter().chain(inner).collect()
 }

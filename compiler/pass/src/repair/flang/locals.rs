@@ -1,5 +1,6 @@
 //! Moves a generic kernel's local variables to where its workers can reach them.
 
+use devicertl_abi::entry_points::parallel::SHARED_VARIABLES;
 use devicertl_abi::entry_points::{TARGET_DEINIT, TARGET_INIT};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMAlloca, LLVMUDiv};
 use devicertl_llvm::{Builder, Module, Value};
@@ -12,12 +13,21 @@ use crate::ir::queries::{calls_in, only};
 /// openmp-opt puts every block of a constant size in team-shared memory, whether or not it fits.
 const MOST_CONSTANT_BYTES: i64 = 16 << 10;
 
-/// Shares each variable whose address escapes, but for the regions' `lists` of addresses, which the
-/// runtime copies. Returns false, with nothing done, if some variable cannot be moved.
-pub fn share(module: &Module, kernel: Value, lists: &[Value]) -> bool {
-    let lists: Vec<_> = lists.iter().copied().map(origin).collect();
-    let mut variables = kernel.instructions();
-    variables.retain(|it| it.opcode() == Some(LLVMAlloca) && !lists.contains(it) && escapes(*it));
+/// The variables whose address escapes, but for the regions' lists of addresses, which the runtime copies.
+pub fn escaping(function: Value, regions: &[Value]) -> Vec<Value> {
+    let is_list = |variable| {
+        regions
+            .iter()
+            .any(|it| origin(it.operand(SHARED_VARIABLES)) == variable)
+    };
+    let mut variables = function.instructions();
+    variables.retain(|&it| it.opcode() == Some(LLVMAlloca) && !is_list(it) && escapes(it));
+    variables
+}
+
+/// Shares each of those. Returns false, with nothing done, if some variable cannot be moved.
+pub fn share(module: &Module, kernel: Value, regions: &[Value]) -> bool {
+    let variables = escaping(kernel, regions);
     let is_fixed = |it: &Value| it.operand(0).as_int().is_some() && can_move(*it);
     let (Some(init), true) = (
         only(calls_in(kernel, TARGET_INIT)),

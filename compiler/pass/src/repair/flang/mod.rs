@@ -8,6 +8,7 @@ mod flatten;
 pub mod heap;
 mod libraries;
 mod locals;
+pub mod lone_regions;
 pub mod maths;
 pub mod regions;
 pub mod task_routines;

@@ -5,12 +5,14 @@
 //! region's results, or one thread runs the regions alone. Here the kernel becomes a generic one
 //! whose workers can take part, and openmp-opt can then make it SPMD in the proper way.
 
-use devicertl_abi::entry_points::parallel::{self, SHARED_VARIABLES};
+use devicertl_abi::entry_points::parallel::{self, BODY};
 use devicertl_abi::environment::{Mode, Setting};
+use devicertl_abi::symbols::OUTLINED_BY_FLANG;
 use devicertl_llvm::{Module, Value};
 
-use super::{flatten, locals};
+use super::{flatten, locals, lone_regions};
 use crate::ir::environment::Environment;
+use crate::ir::globalized::globalize;
 use crate::ir::queries::{calls_in, kernels};
 use crate::ir::region::{add_wrapper, has_wrapper};
 use crate::ir::remark::edit_each;
@@ -31,15 +33,41 @@ fn open(module: &Module, kernel: Value) -> Option<()> {
     environment.set(Setting::Mode, Mode::GENERIC.0.into());
     flatten::into_kernel(module, kernel, &parts);
     let regions = closed_regions(kernel);
-    let lists: Vec<_> = (regions.iter().map(|it| it.operand(SHARED_VARIABLES))).collect();
     // Failing that, the runtime has the main thread run the regions.
-    if locals::share(module, kernel, &lists) {
+    if locals::share(module, kernel, &regions) {
         add_main_warp(kernel, &environment);
         for region in regions {
             add_wrapper(module, region);
         }
+    } else {
+        regions.into_iter().for_each(lone_regions::mark);
     }
     Some(())
+}
+
+/// A procedure's region has no wrapper, so a main thread runs it alone. But if openmp-opt makes the
+/// kernel SPMD, all threads run it, and each would have its own copy of what they share.
+pub fn share_in_procedures(module: &Module) -> bool {
+    let (kernels, mut procedures) = (kernels(module), module.functions());
+    procedures.retain(|it| !kernels.contains(it) && !is_flangs(*it));
+    let remark = "globalized the variables of a procedure with a parallel region";
+    edit_each(procedures, remark, |procedure| {
+        let regions = closed_regions(procedure);
+        (!regions.is_empty() && is_flangs(regions[0].operand(BODY))).then_some(())?;
+        let variables = locals::escaping(procedure, &regions).into_iter();
+        if variables
+            .filter(|&it| globalize(module, procedure, it).is_none())
+            .count()
+            > 0
+        {
+            regions.into_iter().for_each(lone_regions::mark);
+        }
+        Some(())
+    })
+}
+
+fn is_flangs(function: Value) -> bool {
+    function.name().contains(OUTLINED_BY_FLANG)
 }
 
 /// The parallel regions in `function` that a worker has no way to run.
