@@ -86,8 +86,12 @@ pub fn is_private_to_its_user(function: Value) -> bool {
 /// The OpenMP kernels of a device module.
 pub fn kernels(module: &Module) -> Vec<Value> {
     let mut kernels = module.functions();
-    kernels.retain(|function| function.text_attribute("kernel").is_some());
+    kernels.retain(|&function| is_kernel(function));
     kernels
+}
+
+pub fn is_kernel(function: Value) -> bool {
+    function.text_attribute("kernel").is_some()
 }
 
 /// The functions that `root` may call or hand to the runtime and whose code is not certain here:

@@ -6,7 +6,8 @@
 use devicertl_llvm::Opcode::LLVMStore;
 use devicertl_llvm::{Module, Value};
 
-use crate::ir::queries::is_gpu;
+use crate::ir::globalized::TEAM_SHARED;
+use crate::ir::queries::{is_gpu, is_kernel};
 use crate::ir::roots::{is_local, is_pointer, is_runtime, roots};
 use crate::ir::unknown_offset;
 
@@ -16,8 +17,13 @@ pub fn hide_stores(module: &Module, function: Value) {
         return;
     }
     // openmp-opt removes most of the runtime's state by forwarding, also where that code is inlined.
+    // A kernel's team-shared variables end with its call.
+    let is_exempt = |global: Value| {
+        is_runtime(global)
+            || is_kernel(function) && global.type_of().address_space() == Some(TEAM_SHARED)
+    };
     let outlives_call =
-        |root: Value| !is_local(root) && !(root.is_global_variable() && is_runtime(root));
+        |root: Value| !(is_local(root) || root.is_global_variable() && is_exempt(root));
     for store in function.instructions() {
         if store.opcode() == Some(LLVMStore)
             && !store.operand(0).is_constant_value()
