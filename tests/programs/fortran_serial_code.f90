@@ -8,7 +8,7 @@ contains
     last = 0
     !$omp parallel do lastprivate(last) num_threads(8)
     do i = 1, n
-      last = i * i
+      last = i * n
     end do
     found = found + last
   end subroutine
@@ -100,6 +100,11 @@ program fortran_serial_code
   !$omp target map(visits)
   call last_of_automatic(step + 4, visits(2))
   !$omp end target
-  if (any(visits(1:2) /= [49, 14])) error stop "a procedure's region did not share its variables"
+  !$omp target teams distribute private(i) map(visits)
+  do j = 3, 4
+    i = j + step
+    call last_square(i, visits(j))
+  end do
+  if (any(visits(1:4) /= [49, 14, 36, 49])) error stop "a procedure's region did not share its variables"
   print '(a)', 'PASS'
 end program

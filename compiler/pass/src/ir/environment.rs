@@ -7,9 +7,17 @@ use super::queries::kernels;
 
 /// The kernels that were compiled for all threads to run their bodies.
 pub fn spmd_kernels(module: &Module) -> Vec<Value> {
+    kernels_in(module, Mode::SPMD)
+}
+
+pub fn generic_kernels(module: &Module) -> Vec<Value> {
+    kernels_in(module, Mode::GENERIC)
+}
+
+fn kernels_in(module: &Module, wanted: Mode) -> Vec<Value> {
     let mode = |kernel| Environment::of(module, kernel)?.mode();
     let mut kernels = kernels(module);
-    kernels.retain(|&kernel| mode(kernel) == Some(Mode::SPMD));
+    kernels.retain(|&kernel| mode(kernel) == Some(wanted));
     kernels
 }
 

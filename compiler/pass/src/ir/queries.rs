@@ -125,3 +125,14 @@ pub fn concerns_shape(function: Value) -> bool {
         .iter()
         .any(|prefix| name.starts_with(prefix))
 }
+
+/// The values, and all that `next` leads to from them.
+pub fn closure(mut waiting: Vec<Value>, next: impl Fn(Value) -> Vec<Value>) -> HashSet<Value> {
+    let mut found = HashSet::new();
+    while let Some(function) = waiting.pop() {
+        if found.insert(function) {
+            waiting.extend(next(function));
+        }
+    }
+    found
+}

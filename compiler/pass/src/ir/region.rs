@@ -1,12 +1,21 @@
 //! The call that opens a parallel region.
 
 use devicertl_abi::entry_points::GET_SHARED_VARIABLES;
-use devicertl_abi::entry_points::parallel::{BODY, BODY_VARIABLES, WRAPPER};
+use devicertl_abi::entry_points::parallel::{BODY, BODY_VARIABLES, NAME, WRAPPER};
 use devicertl_llvm::{Attribute, Builder, Linkage, Module, Place, Type, Value, Visibility};
+
+use super::queries::calls_in;
 
 /// Whether a generic kernel's workers have a way to run the region.
 pub fn has_wrapper(call: Value) -> bool {
     call.operand(WRAPPER) != call.context().pointer(0).zero()
+}
+
+/// The parallel regions in `function` that a worker has no way to run.
+pub fn closed_regions(function: Value) -> Vec<Value> {
+    let mut regions = calls_in(function, NAME);
+    regions.retain(|&it| !has_wrapper(it));
+    regions
 }
 
 /// Gives a region what a worker calls, which fetches the shared variables and runs the region's body.

@@ -1,12 +1,15 @@
 //! The code of a kernel that lies outside its parallel regions, as clang writes it.
 
+use std::collections::HashSet;
+
 use devicertl_abi::entry_points::{TARGET_DEINIT, TARGET_INIT};
 use devicertl_abi::symbols::OUTLINED;
 use devicertl_llvm::Opcode::{LLVMAddrSpaceCast, LLVMAlloca};
 use devicertl_llvm::Value;
 
 use super::branches::branches_on_result;
-use super::queries::{calls_in, is_private_to_its_user};
+use super::queries::{calls_in, closure, is_private_to_its_user};
+use super::roots::known_callee;
 
 /// The kernel, the body of its `teams`, and under `-g` the functions behind those two.
 pub fn serial_functions(kernel: Value) -> Vec<Value> {
@@ -17,6 +20,17 @@ pub fn serial_functions(kernel: Value) -> Vec<Value> {
         .into_iter()
         .chain(outlined.flat_map(serial_functions))
         .collect()
+}
+
+/// The functions, and all of the user's that they are known to call outside parallel regions.
+pub fn called_from(functions: Vec<Value>) -> HashSet<Value> {
+    let callees = |it: Value| {
+        it.instructions()
+            .into_iter()
+            .filter_map(known_callee)
+            .collect()
+    };
+    closure(functions, callees)
 }
 
 /// Whether clang outlined `function` from a `parallel` or `teams` construct.

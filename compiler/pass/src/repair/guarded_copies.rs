@@ -4,29 +4,23 @@
 //! thread then zeroes an array that thread 0 has since filled. So while openmp-opt runs, a store
 //! stands in front of each, and if that gets a guard, the copy takes its place.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use devicertl_abi::environment::Mode;
 use devicertl_llvm::Opcode::{LLVMAlloca, LLVMLoad, LLVMStore};
 use devicertl_llvm::{Builder, Module, Value};
 
-use crate::ir::environment::Environment;
-use crate::ir::queries::{calls_in, kernels};
+use crate::ir::environment::generic_kernels;
+use crate::ir::queries::calls_in;
 use crate::ir::remark::edit_each;
-use crate::ir::roots::{known_callee, roots};
+use crate::ir::roots::roots;
+use crate::ir::serial_code::called_from;
 
 /// The metadata that gives a copy and its store the same number.
 const PAIR: &str = "devicertl.copy";
 const COPIES: &str = "llvm.mem";
 
 pub fn add_stand_ins(module: &Module) {
-    let is_generic =
-        |&it: &Value| Environment::of(module, it).and_then(|it| it.mode()) == Some(Mode::GENERIC);
-    let mut waiting: Vec<_> = kernels(module).into_iter().filter(is_generic).collect();
-    let mut seen = HashSet::new();
-    while let Some(function) = waiting.pop() {
-        let callees = function.instructions().into_iter().filter_map(known_callee);
-        waiting.extend(callees.filter(|&it| seen.insert(it)));
+    for function in called_from(generic_kernels(module)) {
         for (number, copy) in (0..).zip(calls_in(function, COPIES)) {
             let is_own = |root: Value| root.opcode() == Some(LLVMAlloca);
             if !roots(copy.operand(0)).into_iter().all(is_own) {

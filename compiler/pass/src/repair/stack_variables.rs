@@ -8,18 +8,17 @@
 use std::collections::HashSet;
 
 use devicertl_abi::entry_points::{ALLOC_SHARED, parallel, task};
-use devicertl_abi::environment::Mode;
 use devicertl_llvm::Opcode::{LLVMAlloca, LLVMStore};
 use devicertl_llvm::{Module, Place, Value};
 
 use crate::ir::address::origin;
-use crate::ir::environment::Environment;
+use crate::ir::environment::generic_kernels;
 use crate::ir::globalized::globalize;
-use crate::ir::queries::{calls, calls_of, is_gpu, kernels};
+use crate::ir::queries::{calls, calls_of, closure, is_gpu};
 use crate::ir::region::has_wrapper;
 use crate::ir::remark::edit_each;
 use crate::ir::roots::{is_runtime, known_callee};
-use crate::ir::serial_code::is_outlined_by_clang;
+use crate::ir::serial_code::{called_from, is_outlined_by_clang};
 use crate::ir::uses::{Access, Use, uses};
 
 pub fn share_with_regions(module: &Module) -> bool {
@@ -43,22 +42,12 @@ pub fn share_with_regions(module: &Module) -> bool {
     let creations = opening.iter().flat_map(|&it| creations_of_task(it));
     let creating: HashSet<_> = creations.map(|it| it.block().function()).collect();
 
-    let is_generic =
-        |&it: &Value| Environment::of(module, it).and_then(|it| it.mode()) == Some(Mode::GENERIC);
-    let callees = |function: Value| {
-        function
-            .instructions()
-            .into_iter()
-            .filter_map(known_callee)
-            .collect()
-    };
-    let on_main_thread = closure(
-        kernels(module).into_iter().filter(is_generic).collect(),
-        callees,
-    );
+    let on_main_thread = called_from(generic_kernels(module));
 
     let share_all = |function: Value| {
         let is_shared = |it: &Use| match it.access {
+            // Without a wrapper, the region has several threads if openmp-opt makes the kernel SPMD.
+            Access::Share if !has_wrapper(it.instruction) => on_main_thread.contains(&function),
             Access::Share => is_for_workers(it.instruction),
             Access::Escape if creating.contains(&function) => true,
             Access::Escape => {
@@ -116,14 +105,4 @@ fn variables_of(function: Value) -> Vec<Value> {
         .into_iter()
         .filter(|it| it.opcode() == Some(LLVMAlloca));
     copies.map(|it| it.1).chain(locals).collect()
-}
-
-fn closure(mut waiting: Vec<Value>, next: impl Fn(Value) -> Vec<Value>) -> HashSet<Value> {
-    let mut found = HashSet::new();
-    while let Some(function) = waiting.pop() {
-        if found.insert(function) {
-            waiting.extend(next(function));
-        }
-    }
-    found
 }

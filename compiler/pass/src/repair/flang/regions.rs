@@ -5,16 +5,16 @@
 //! region's results, or one thread runs the regions alone. Here the kernel becomes a generic one
 //! whose workers can take part, and openmp-opt can then make it SPMD in the proper way.
 
-use devicertl_abi::entry_points::parallel::{self, BODY};
+use devicertl_abi::entry_points::parallel::BODY;
 use devicertl_abi::environment::{Mode, Setting};
 use devicertl_abi::symbols::OUTLINED_BY_FLANG;
 use devicertl_llvm::{Module, Value};
 
-use super::{flatten, locals, lone_regions};
+use super::{flatten, locals};
 use crate::ir::environment::Environment;
 use crate::ir::globalized::globalize;
-use crate::ir::queries::{calls_in, kernels};
-use crate::ir::region::{add_wrapper, has_wrapper};
+use crate::ir::queries::kernels;
+use crate::ir::region::{add_wrapper, closed_regions};
 use crate::ir::remark::edit_each;
 use crate::ir::thread_limit::add_main_warp;
 
@@ -39,8 +39,6 @@ fn open(module: &Module, kernel: Value) -> Option<()> {
         for region in regions {
             add_wrapper(module, region);
         }
-    } else {
-        regions.into_iter().for_each(lone_regions::mark);
     }
     Some(())
 }
@@ -55,24 +53,11 @@ pub fn share_in_procedures(module: &Module) -> bool {
         let regions = closed_regions(procedure);
         (!regions.is_empty() && is_flangs(regions[0].operand(BODY))).then_some(())?;
         let variables = locals::escaping(procedure, &regions).into_iter();
-        if variables
-            .filter(|&it| globalize(module, procedure, it).is_none())
-            .count()
-            > 0
-        {
-            regions.into_iter().for_each(lone_regions::mark);
-        }
-        Some(())
+        let moved = variables.filter_map(|it| globalize(module, procedure, it));
+        (moved.count() > 0).then_some(())
     })
 }
 
 fn is_flangs(function: Value) -> bool {
     function.name().contains(OUTLINED_BY_FLANG)
-}
-
-/// The parallel regions in `function` that a worker has no way to run.
-fn closed_regions(function: Value) -> Vec<Value> {
-    let mut regions = calls_in(function, parallel::NAME);
-    regions.retain(|&it| !has_wrapper(it));
-    regions
 }
