@@ -39,9 +39,21 @@ static void allow_barrier_removal(const Module &module) {
   *keeps = is_asked_for || devicertl_must_keep_barriers(&module);
 }
 
+// openmp-opt runs again once the runtime is inlined, only to tidy up. On a function of thousands of blocks,
+// as nested reductions of arrays make, that takes many minutes.
+static bool is_worth_running(StringRef pass, Any unit) {
+  auto is_huge = [](const Function &it) { return it.size() > 2000 && it.getParent()->getTargetTriple().isGPU(); };
+  if (pass == "OpenMPOptCGSCCPass")
+    return none_of(*any_cast<const LazyCallGraph::SCC *>(unit), [&](auto &node) { return is_huge(node.getFunction()); });
+  if (pass != "OpenMPOptPass") return true;
+  const Module &module = *any_cast<const Module *>(unit);
+  return module.getFunction("__kmpc_target_init") || none_of(module, is_huge);
+}
+
 // No extension point lies next to openmp-opt's runs.
 static void watch_openmp_opt(PassInstrumentationCallbacks &callbacks) {
   auto edited = std::make_shared<Module *>();
+  callbacks.registerShouldRunOptionalPassCallback(is_worth_running);
   callbacks.registerBeforeNonSkippedPassCallback([=](StringRef pass, Any unit) {
     auto prepare = [&](const Function &function) {
       *edited = const_cast<Module *>(function.getParent());
