@@ -73,6 +73,8 @@ pub mod parallel {
     pub const SHARED_VARIABLES: u32 = 7;
     /// That array's length.
     pub const COUNT: u32 = 8;
+    /// The number of its parameters.
+    pub const PARAMETERS: usize = 10;
     /// The first of the parameters of [`BODY`] that come from that array.
     pub const BODY_VARIABLES: u32 = 2;
 }

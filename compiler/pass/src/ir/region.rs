@@ -1,10 +1,17 @@
 //! The call that opens a parallel region.
 
 use devicertl_abi::entry_points::GET_SHARED_VARIABLES;
-use devicertl_abi::entry_points::parallel::{BODY, BODY_VARIABLES, NAME, WRAPPER};
+use devicertl_abi::entry_points::parallel::{BODY, BODY_VARIABLES, NAME, PARAMETERS, WRAPPER};
 use devicertl_llvm::{Attribute, Builder, Linkage, Module, Place, Type, Value, Visibility};
 
 use super::queries::calls_in;
+
+/// The regions that `function` opens. Calls from which the link has dropped arguments are left out.
+pub fn regions_in(function: Value) -> Vec<Value> {
+    let mut regions = calls_in(function, NAME);
+    regions.retain(|it| it.arguments().len() == PARAMETERS);
+    regions
+}
 
 /// Whether a generic kernel's workers have a way to run the region.
 pub fn has_wrapper(call: Value) -> bool {
@@ -13,7 +20,7 @@ pub fn has_wrapper(call: Value) -> bool {
 
 /// The parallel regions in `function` that a worker has no way to run.
 pub fn closed_regions(function: Value) -> Vec<Value> {
-    let mut regions = calls_in(function, NAME);
+    let mut regions = regions_in(function);
     regions.retain(|&it| !has_wrapper(it));
     regions
 }

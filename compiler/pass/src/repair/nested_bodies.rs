@@ -4,10 +4,10 @@
 //! With nested regions that makes a cycle of functions that must all be inlined. The code then
 //! multiplies with each level, and at four levels the link takes many minutes.
 
-use devicertl_abi::entry_points::parallel::{BODY, NAME};
+use devicertl_abi::entry_points::parallel::{BODY, NAME, PARAMETERS};
 use devicertl_llvm::{Module, Value};
 
-use crate::ir::queries::calls_in;
+use crate::ir::region::regions_in;
 use crate::ir::serial_code::called_from;
 use crate::ir::unknown_offset;
 
@@ -16,7 +16,8 @@ const HARMFUL_LEVELS: u32 = 3;
 
 /// Runs just before openmp-opt.
 pub fn hide_callees(module: &Module) {
-    let Some(entry) = module.function(NAME).filter(|it| !it.is_declaration()) else {
+    let is_whole = |it: &Value| !it.is_declaration() && it.parameters().len() == PARAMETERS;
+    let Some(entry) = module.function(NAME).filter(is_whole) else {
         return;
     };
     if entry
@@ -34,10 +35,6 @@ pub fn hide_callees(module: &Module) {
 
 fn has_levels(region: Value, levels: u32) -> bool {
     let body = region.operand(BODY);
-    let inner = || {
-        called_from(vec![body])
-            .into_iter()
-            .flat_map(|it| calls_in(it, NAME))
-    };
+    let inner = || called_from(vec![body]).into_iter().flat_map(regions_in);
     levels == 1 || body.is_function() && inner().any(|it| has_levels(it, levels - 1))
 }
