@@ -9,8 +9,8 @@ use devicertl_llvm::{Module, Value, load_from_process};
 use crate::ir::unknown_offset;
 use crate::repair::flang::lone_regions;
 use crate::repair::{
-    earlier_calls, guarded_copies, guarded_stores, hidden_regions, lost_barriers, nested_bodies,
-    over_aligned, pointer_phis, recursion,
+    earlier_calls, guarded_copies, guarded_stores, hidden_regions, lost_barriers, over_aligned,
+    pointer_phis, recursion,
 };
 use crate::rules;
 
@@ -107,7 +107,6 @@ unsafe extern "C" fn devicertl_before_kernel_analysis(module: LLVMModuleRef) {
     // SAFETY: as the caller promises.
     let module = unsafe { Module::borrowed(module) };
     hidden_regions::hide_names(&module);
-    nested_bodies::hide_callees(&module);
     lone_regions::add_obstacles(&module);
     guarded_copies::add_stand_ins(&module);
 }

@@ -6,13 +6,6 @@ use devicertl_llvm::{Attribute, Builder, Linkage, Module, Place, Type, Value, Vi
 
 use super::queries::calls_in;
 
-/// The regions that `function` opens. Calls from which the link has dropped arguments are left out.
-pub fn regions_in(function: Value) -> Vec<Value> {
-    let mut regions = calls_in(function, NAME);
-    regions.retain(|it| it.arguments().len() == PARAMETERS);
-    regions
-}
-
 /// Whether a generic kernel's workers have a way to run the region.
 pub fn has_wrapper(call: Value) -> bool {
     call.operand(WRAPPER) != call.context().pointer(0).zero()
@@ -20,8 +13,9 @@ pub fn has_wrapper(call: Value) -> bool {
 
 /// The parallel regions in `function` that a worker has no way to run.
 pub fn closed_regions(function: Value) -> Vec<Value> {
-    let mut regions = regions_in(function);
-    regions.retain(|&it| !has_wrapper(it));
+    let mut regions = calls_in(function, NAME);
+    // The link may have dropped arguments from a call.
+    regions.retain(|&it| it.arguments().len() == PARAMETERS && !has_wrapper(it));
     regions
 }
 

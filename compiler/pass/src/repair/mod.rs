@@ -18,7 +18,6 @@ pub mod library_constants;
 pub mod local_statics;
 pub mod lost_barriers;
 pub mod miscompiles;
-pub mod nested_bodies;
 pub mod noalias;
 pub mod nvidia_back_end;
 pub mod over_aligned;
