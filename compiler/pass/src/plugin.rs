@@ -10,7 +10,7 @@ use crate::ir::unknown_offset;
 use crate::repair::flang::lone_regions;
 use crate::repair::{
     earlier_calls, guarded_copies, guarded_stores, hidden_regions, lost_barriers, over_aligned,
-    pointer_phis, recursion,
+    pointer_phis, recursion, stale_frees,
 };
 use crate::rules;
 
@@ -122,6 +122,7 @@ unsafe extern "C" fn devicertl_after_kernel_analysis(module: LLVMModuleRef) {
     guarded_copies::replace_stand_ins(&module);
     guarded_stores::wait_for_readers(&module);
     over_aligned::pad_blocks(&module);
+    stale_frees::remove(&module);
 }
 
 /// # Safety

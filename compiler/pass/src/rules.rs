@@ -59,6 +59,7 @@ pub const EARLY: &[Rule] = &[
 /// Run on each file once it is optimised, so on what the link will get.
 pub const OPTIMISED: &[Rule] = &[
     Repair(repair::over_aligned::pad_blocks),
+    Repair(repair::stale_frees::remove),
     Repair(repair::indirect_calls::look_up),
     Repair(repair::miscompiles::unmark_tail_calls),
     Repair(repair::miscompiles::read_constants_as_global),
@@ -92,6 +93,7 @@ pub const LINK_AT_LEVEL: [&[Rule]; 3] = [
 /// Run on the whole device program after link-time optimisation, with the runtime inlined.
 pub const LATE: &[Rule] = &[
     Optimisation(optimise::isolate::bring_back),
+    Repair(repair::stale_frees::remove),
     Optimisation(optimise::unused_state::remove),
     Optimisation(optimise::launch_hint::describe_kernels),
     Repair(repair::nvidia_back_end::keep_long_moves),

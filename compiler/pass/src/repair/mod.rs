@@ -27,6 +27,7 @@ pub mod reduced_aggregates;
 pub mod scan;
 pub mod simd_hints;
 pub mod stack_variables;
+pub mod stale_frees;
 pub mod strided_update;
 pub mod team_variables;
 pub mod teams_loop;

@@ -119,3 +119,15 @@ fn an_atomic_update_keeps_its_ordering_in_ptx() {
         assert_eq!(found, cases.map(|it| it.2), "{ptx}");
     }
 }
+
+#[test]
+fn only_the_release_of_stack_memory_is_removed() {
+    fires_where_marked(
+        "removed the release",
+        r#"OMP(omp begin declare target)
+        extern "C" void __kmpc_free_shared(void *, unsigned long);
+        void on_stack(int n) { __kmpc_free_shared(__builtin_alloca(n), n); } // yes
+        void unknown(void *block) { __kmpc_free_shared(block, 8); }
+        OMP(omp end declare target)"#,
+    );
+}
