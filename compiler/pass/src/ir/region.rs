@@ -50,11 +50,16 @@ pub fn add_function(module: &Module, name: &str, parameters: &[Type], model: Val
         Linkage::LLVMInternalLinkage,
         Visibility::LLVMDefaultVisibility,
     );
+    copy_processor(function, model);
+    function.add_attribute(Place::Function, Attribute::Flag("convergent"));
+    function
+}
+
+/// Has `function` compiled for the same processor as `model`.
+pub fn copy_processor(function: Value, model: Value) {
     for key in ["target-cpu", "target-features"] {
         if let Some(value) = model.text_attribute(key) {
             function.add_attribute(Place::Function, Attribute::Text(key, &value));
         }
     }
-    function.add_attribute(Place::Function, Attribute::Flag("convergent"));
-    function
 }

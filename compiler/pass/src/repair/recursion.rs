@@ -4,12 +4,10 @@
 //! variables one place in team-shared memory. All the calls of a recursion then use that place. It
 //! does so only for a size that is written as a constant.
 
-use std::collections::HashSet;
-
 use devicertl_abi::entry_points::ALLOC_SHARED;
 use devicertl_llvm::{Builder, Value};
 
-use crate::ir::queries::calls_in;
+use crate::ir::queries::{calls_in, closure};
 
 /// Runs just before openmp-opt. The passes after it fold the sizes again.
 pub fn hide_sizes(function: Value) {
@@ -23,10 +21,9 @@ pub fn hide_sizes(function: Value) {
 }
 
 fn recurses(function: Value) -> bool {
-    let (mut seen, mut waiting) = (HashSet::new(), vec![function]);
-    while let Some(caller) = waiting.pop() {
-        let callees = caller.instructions().into_iter().filter_map(Value::callee);
-        waiting.extend(callees.filter(|&it| it.is_function() && seen.insert(it)));
-    }
-    seen.contains(&function)
+    let callees = |caller: Value| {
+        let all = caller.instructions().into_iter().filter_map(Value::callee);
+        all.filter(|it| it.is_function()).collect()
+    };
+    closure(callees(function), callees).contains(&function)
 }

@@ -13,7 +13,7 @@ use devicertl_llvm::{Module, Value};
 use super::{flatten, locals};
 use crate::ir::environment::Environment;
 use crate::ir::globalized::globalize;
-use crate::ir::queries::kernels;
+use crate::ir::queries::{is_kernel, kernels};
 use crate::ir::region::{add_wrapper, closed_regions};
 use crate::ir::remark::edit_each;
 use crate::ir::thread_limit::add_main_warp;
@@ -46,8 +46,8 @@ fn open(module: &Module, kernel: Value) -> Option<()> {
 /// A procedure's region has no wrapper, so a main thread runs it alone. But if openmp-opt makes the
 /// kernel SPMD, all threads run it, and each would have its own copy of what they share.
 pub fn share_in_procedures(module: &Module) -> bool {
-    let (kernels, mut procedures) = (kernels(module), module.functions());
-    procedures.retain(|it| !kernels.contains(it) && !is_flangs(*it));
+    let mut procedures = module.functions();
+    procedures.retain(|&it| !is_kernel(it) && !is_flangs(it));
     let remark = "globalized the variables of a procedure with a parallel region";
     edit_each(procedures, remark, |procedure| {
         let regions = closed_regions(procedure);

@@ -4,9 +4,10 @@
 //! the routine's registers and stack out of the kernel's.
 
 use devicertl_abi::entry_points::task;
-use devicertl_llvm::{Attribute, Builder, Module, Place};
+use devicertl_llvm::{Builder, Module};
 
 use crate::ir::queries::{calls_of, is_gpu};
+use crate::ir::region::copy_processor;
 use crate::ir::remark::edit_each;
 
 pub fn add_results(module: &Module) -> bool {
@@ -20,11 +21,7 @@ pub fn add_results(module: &Module) -> bool {
         let entry = module.declare(&name, word.function(&[word, pointer]));
         if entry.is_declaration() {
             entry.make_private();
-            for key in ["target-cpu", "target-features"] {
-                if let Some(value) = routine.text_attribute(key) {
-                    entry.add_attribute(Place::Function, Attribute::Text(key, &value));
-                }
-            }
+            copy_processor(entry, routine);
             // The routine of a task that shares nothing has only the first parameter.
             let arguments = &entry.parameters()[..routine.parameters().len()];
             let code = Builder::at_end(entry.append_block(""));
