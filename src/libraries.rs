@@ -11,7 +11,7 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 const PASS: &str = "libdevicertl_pass.so";
 /// A copy of [`PASS`]. Under this name the plugin runs only its repairs.
-const REPAIRS: &str = "libdevicertl_repairs.so";
+pub const REPAIRS: &str = "libdevicertl_repairs.so";
 
 /// Another copy, which only prepares a file for `devicertl check`.
 const CHECK: &str = "libdevicertl_check.so";

@@ -81,18 +81,28 @@ pub struct ArrayDescriptor {
 }
 
 impl ArrayDescriptor {
+    /// The size of the largest descriptor, of rank 15.
+    pub const MOST_BYTES: usize = 400;
+    const VERSION: i32 = 20_240_719;
+
     /// Whether these bytes are the descriptor of an `allocatable` array.
     pub fn is_allocatable(&self) -> bool {
-        const VERSION: i32 = 20_240_719;
         const ALLOCATABLE: u8 = 2;
-        self.version == VERSION && self.attribute == ALLOCATABLE
+        self.version == Self::VERSION && self.attribute == ALLOCATABLE
+    }
+
+    /// Whether they are that of an array that is neither `allocatable` nor a `pointer`.
+    pub fn is_unchangeable(&self) -> bool {
+        self.version == Self::VERSION && self.attribute == 0
     }
 }
 
 /// The function that holds a target region, and the region's line, from its kernel's symbol.
 pub fn place_of_kernel(symbol: &str) -> Option<(&str, u32)> {
     // Two numbers stand for the file.
-    let rest = symbol.strip_prefix("__omp_offloading_")?.splitn(3, '_');
+    let rest = symbol
+        .strip_prefix(crate::symbols::KERNEL_PREFIX)?
+        .splitn(3, '_');
     let (function, line) = rest.last()?.rsplit_once("_l")?;
     // A further region on the same line has its count after the line.
     Some((function, line.split('_').next()?.parse().ok()?))

@@ -15,9 +15,6 @@ pub const OUTLINED_BY_FLANG: &str = "..omp_par";
 /// Under `-g`, ends the name of the function that has a region's code, behind a wrapper.
 pub const DEBUG_SUFFIX: &str = "_debug__";
 
-/// Starts the names of kernels, and of the constants that tell the host a device's function pointer.
-pub const OFFLOAD_ENTRY_PREFIX: &str = "__omp_offloading_";
-
 /// clang's two variables for `lastprivate(conditional:)`.
 pub mod conditional_lastprivate {
     /// Starts the name of the one that has the value.
@@ -40,7 +37,7 @@ pub const UNKNOWN_STACK_SUFFIX: &str = "_stack_is_unknown";
 /// The section of a host object that holds the names of its kernels and device variables.
 pub const ENTRY_NAMES_SECTION: &str = ".llvm.rodata.offloading";
 /// A target region's kernel is named with this, two numbers for its file, its function, and `l`
-/// and its line, all joined by `_`.
+/// and its line, all joined by `_`. A constant that tells the host a function's address starts so too.
 pub const KERNEL_PREFIX: &str = "__omp_offloading_";
 
 /// The constants that clang defines from `-fopenmp-target-debug` and `-fopenmp-assume-*`.

@@ -34,6 +34,18 @@ pub struct Construct {
     pub region: usize,
     /// A region's arguments as the compiler gave them. Other constructs have only the arrays.
     pub arguments: KernelArguments,
+    /// The arrays whose descriptors the launch must supply.
+    pub dummy_arrays: *const [DummyArray],
+}
+
+/// A Fortran array of assumed shape, of which libomptarget maps only the elements.
+#[derive(Clone, Copy)]
+pub struct DummyArray {
+    /// Its position among the kernel's parameters.
+    pub parameter: usize,
+    /// The address and size of its descriptor on the host.
+    pub descriptor: usize,
+    pub bytes: usize,
 }
 
 /// An item of a `map` clause, or an argument of a kernel.
@@ -109,6 +121,14 @@ impl Construct {
                 },
             }
         })
+    }
+
+    /// The maps that the kernel gets, each after its position among the parameters and among the maps.
+    pub fn parameters(&self) -> impl Iterator<Item = (usize, usize, Map)> {
+        let maps = self.maps().enumerate();
+        let maps = maps.filter(|(_, map)| map.has(map_type::PARAMETER));
+        // The launch environment comes first.
+        (1..).zip(maps).map(|(at, (index, map))| (at, index, map))
     }
 
     /// `;file;function;line;column;;`, with `unknown` for what was not recorded.

@@ -2,7 +2,7 @@
 
 use core::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use core::num::NonZeroI32;
-use core::ptr::null;
+use core::ptr::{NonNull, null};
 
 use spin::Once;
 
@@ -85,18 +85,18 @@ impl Launch {
     }
 }
 
-/// The first word of a kernel's parameters, if `extras` packs them.
+/// A kernel's parameters, a word for each, if `extras` packs them.
 ///
 /// # Safety
-/// `extras` is null or `cuLaunchKernel`'s, with parameters that nothing else uses meanwhile.
-pub unsafe fn first_parameter<'a>(extras: usize) -> Option<&'a mut usize> {
+/// `extras` is null or `cuLaunchKernel`'s.
+pub unsafe fn parameters(extras: usize) -> Option<NonNull<usize>> {
     const BUFFER: usize = 1;
     // SAFETY: as the caller promises. A list that starts with a key has a value after it.
     unsafe {
         let list = (extras as *const usize)
             .as_ref()
             .filter(|&&key| key == BUFFER)?;
-        ((&raw const *list).add(1).read() as *mut usize).as_mut()
+        NonNull::new((&raw const *list).add(1).read() as *mut usize)
     }
 }
 

@@ -78,6 +78,17 @@ fn a_reduction_copies_nothing_after_its_first_launch() {
 }
 
 #[test]
+fn a_descriptor_that_repeats_stays_on_the_device() {
+    let output = ok(
+        r#"devicertl fc --arch virtual32 -O2 "$sources/dummy.f90" -o dummy
+        lazy ./dummy; count 'to device'; count pieces"#,
+    );
+    // These are the kernel's environment, the array, the two parts of the first launch's descriptor,
+    // and the one that stays.
+    assert_eq!(output, "20\n5\n0\n");
+}
+
+#[test]
 fn a_passive_wait_sleeps_at_once() {
     let output = ok(r#"OMP_WAIT_POLICY=passive lazy ./steps copy; count sleep
         OMP_WAIT_POLICY=active lazy ./steps copy; count sleep"#);

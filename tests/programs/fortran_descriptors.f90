@@ -17,6 +17,59 @@ contains
     ! The descriptor of a dummy argument does not outlive the call.
     !$omp taskwait
   end subroutine
+
+  subroutine add(into, from, total)
+    integer :: into(0:, :), total, i, j
+    integer, optional :: from(:)
+    logical :: has_from
+    has_from = present(from)
+    !$omp target teams distribute parallel do collapse(2) reduction(+:total)
+    do j = 1, size(into, 2)
+      do i = 0, size(into, 1) - 1
+        if (has_from) into(i, j) = into(i, j) + from(j) + size(from)
+        total = total + into(i, j)
+      end do
+    end do
+  end subroutine
+
+  subroutine mark(part, first)
+    integer :: part(:), first
+    !$omp target map(always, tofrom: part(first:first + 1))
+    part(first + 1) = part(first) + size(part)
+    !$omp end target
+  end subroutine
+
+  ! Arrays of assumed shape, present or not, with more descriptors than the device keeps.
+  subroutine check_dummy_arrays
+    integer :: grid(4, 50), want(4, 50), row(200), step, first, last, j, total
+    grid = 0
+    want = 0
+    row = [(j, j = 1, 200)]
+    do step = 1, 4000
+      if (step == 20) then
+        !$omp target enter data map(to: grid, row)
+      end if
+      first = 1 + mod(step, 47)
+      last = first + mod(step, 3)
+      total = 0
+      if (mod(step, 7) == 0) then
+        call add(grid(:, first:last), total=total)
+      else
+        call add(grid(:, first:last), row(first:50 + mod(step, 149)), total)
+        do j = first, last
+          want(:, j) = want(:, j) + j + 51 + mod(step, 149) - first
+        end do
+      end if
+      if (total /= sum(want(:, first:last))) error stop 'wrong sum of a dummy array'
+    end do
+    do first = 2, 4
+      call mark(row(first:), 10 * first)
+      if (row(11 * first) /= 10 * first + 200) error stop 'wrong section of a dummy array'
+    end do
+    if (all(grid == want)) error stop 'a present array was copied back'
+    !$omp target exit data map(from: grid) map(release: row)
+    if (any(grid /= want)) error stop 'wrong dummy array'
+  end subroutine
 end module
 
 program main
@@ -69,6 +122,7 @@ program main
     !$omp end target data
     deallocate(weights)
   end do
+  call check_dummy_arrays
   if (any(values /= want)) error stop 'wrong values'
   print '(a)', 'PASS'
 end program

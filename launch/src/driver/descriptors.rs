@@ -6,12 +6,11 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use devicertl_abi::host::ArrayDescriptor;
+
 use super::stream::{Mark, Stream};
 use crate::cuda::{Address, Result};
 use crate::system::Mutex;
-
-/// The size of the largest descriptor, of rank 15.
-const MOST_BYTES: usize = 400;
 
 /// What was sent, and the point at which it has arrived.
 struct Sent(Vec<u8>, &'static Stream, Mark);
@@ -39,7 +38,7 @@ impl Descriptors {
         }
         self.forget(address, bounds.len());
         write()?;
-        if bounds.len() <= MOST_BYTES {
+        if bounds.len() <= ArrayDescriptor::MOST_BYTES {
             self.0
                 .lock()
                 .insert(address, Sent(bounds.into(), stream, stream.shared_mark()));
@@ -49,7 +48,7 @@ impl Descriptors {
 
     /// Notes that these bytes of the device's memory are being written, or freed.
     pub fn forget(&self, address: Address, bytes: usize) {
-        let near = address.saturating_sub(MOST_BYTES)..address + bytes;
+        let near = address.saturating_sub(ArrayDescriptor::MOST_BYTES)..address + bytes;
         let overlaps = |start: &Address, sent: &mut Sent| start + sent.0.len() > address;
         self.0.lock().extract_if(near, overlaps).for_each(drop);
     }

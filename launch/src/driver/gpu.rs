@@ -7,6 +7,7 @@ use core::ffi::c_int;
 
 use super::descriptors::Descriptors;
 use super::device::Device;
+use super::dummy_descriptors::DummyDescriptors;
 use super::mailboxes::Mailboxes;
 use super::pieces::Copier;
 use super::pool::{Pool, TINY_BYTES};
@@ -32,6 +33,7 @@ pub struct Gpu {
     pool: Mutex<Pool>,
     staging: Staging,
     descriptors: Descriptors,
+    pub(super) dummy_descriptors: Mutex<DummyDescriptors>,
     mailboxes: Mailboxes,
 }
 
@@ -84,6 +86,7 @@ impl Gpu {
             pool: Mutex::new(Pool::new(memory)),
             staging: Staging::default(),
             descriptors: Descriptors::default(),
+            dummy_descriptors: Mutex::default(),
             mailboxes: Mailboxes::default(),
         }));
         GPUS.lock().push(gpu);

@@ -236,12 +236,24 @@ unsafe extern "C" fn cuLaunchKernel(
         };
         let gpu = kernel.module.gpu;
         gpu.make_current()?;
+        // SAFETY: the construct has not returned.
+        let arrays = (kernel.construct()).map_or(&[][..], |it| unsafe { &*it.dummy_arrays });
+        let mut descriptors = (!arrays.is_empty()).then(|| gpu.dummy_descriptors.lock());
         if let Some(stream) = stream {
             kernel.learn_uses();
-            let is_restored = kernel.uses().first() == Some(&Use::RESTORED);
             // SAFETY: libomptarget has made the parameters for this launch.
-            let environment = is_restored.then(|| unsafe { cuda::first_parameter(extras) });
-            stream.prepare_launch(environment.flatten())?;
+            let parameters = unsafe { cuda::parameters(extras) };
+            let is_restored = kernel.uses().first() == Some(&Use::RESTORED);
+            if let Some(mut environment) = parameters.filter(|_| is_restored) {
+                // SAFETY: as above.
+                stream.reuse_environment(unsafe { environment.as_mut() });
+            }
+            if let Some(descriptors) = &mut descriptors {
+                let parameters = parameters.ok_or(cuda::Error::INVALID_VALUE)?.as_ptr();
+                // SAFETY: as above. Memory is asked for before any parameter changes.
+                gpu.with_room(|| unsafe { descriptors.pass(stream, arrays, parameters) })?;
+            }
+            stream.prepare_launch()?;
         }
         kernel.prepare(handle)?;
         fault::note_launch(kernel);

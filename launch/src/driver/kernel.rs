@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use devicertl_abi::launch_hint::LaunchHint;
 use devicertl_abi::parameter_uses::{self, Use};
-use devicertl_abi::symbols::{HOST_ALLOCATORS, UNKNOWN_STACK_SUFFIX};
+use devicertl_abi::symbols::{HOST_ALLOCATORS, KERNEL_PREFIX, UNKNOWN_STACK_SUFFIX};
 use spin::Once;
 
 use super::gpu::Gpu;
@@ -22,7 +22,7 @@ use crate::system::Mutex;
 
 static MODULES: Mutex<Vec<&'static Module>> = Mutex::new(Vec::new());
 static KERNELS: Mutex<BTreeMap<Function, &'static Kernel>> = Mutex::new(BTreeMap::new());
-/// The kernels that have been launched and have [`Kernel::uses`], by region and OpenMP's device number.
+/// The kernels that have been launched, by region and OpenMP's device number.
 static REGIONS: Mutex<BTreeMap<(usize, i32), &'static Kernel>> = Mutex::new(BTreeMap::new());
 
 /// An image on one GPU.
@@ -132,14 +132,18 @@ impl Kernel {
         self.uses.get().map_or(&[], Vec::as_slice)
     }
 
+    /// The construct that is launching it. An image's constructors are launched inside another's.
+    pub fn construct(&self) -> Option<Construct> {
+        Construct::current().filter(|_| self.name.starts_with(KERNEL_PREFIX))
+    }
+
     /// Reads [`Self::uses`] at the first launch, for the later ones of the current construct.
     pub fn learn_uses(&'static self) {
-        // An image's constructors are launched inside the first construct, and have no list.
-        let uses = self.uses.call_once(|| {
+        self.uses.call_once(|| {
             let bytes = self.constant(parameter_uses::SUFFIX).unwrap_or_default();
             bytes.into_iter().map(Use).collect()
         });
-        let construct = Construct::current().filter(|_| !uses.is_empty());
+        let construct = self.construct();
         if let Some(key) = construct.and_then(|it| Some((it.region, it.device_number()?))) {
             REGIONS.lock().insert(key, self);
         }

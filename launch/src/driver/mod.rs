@@ -2,12 +2,13 @@
 //!
 //! ```text
 //! table → hooks → kernel, fault → gpu → queues → stream → pieces, device, wait
-//!                       → shape       → pool, staging, descriptors, mailboxes
+//!                       → shape       → pool, staging, descriptors, dummy_descriptors, mailboxes
 //! ```
 
 mod cubin;
 mod descriptors;
 mod device;
+mod dummy_descriptors;
 mod fault;
 pub mod gpu;
 mod hooks;

@@ -222,15 +222,16 @@ impl Stream {
         Ok(state.last_mark)
     }
 
-    /// Makes the stream ready for a kernel. If the kernel restores its launch `environment`, that
-    /// may be changed to one that an earlier kernel has left on the device.
-    pub fn prepare_launch(&self, environment: Option<&mut Address>) -> Result {
+    /// For a kernel that restores its launch `environment`, changes that to one that an earlier
+    /// kernel has left on the device.
+    pub fn reuse_environment(&self, environment: &mut Address) {
+        let kept = self.state.lock().reuse_environment(*environment);
+        *environment = kept.unwrap_or(*environment);
+    }
+
+    /// Makes the stream ready for a kernel.
+    pub fn prepare_launch(&self) -> Result {
         let mut state = self.state.lock();
-        if let Some(environment) = environment {
-            *environment = state
-                .reuse_environment(*environment)
-                .unwrap_or(*environment);
-        }
         self.queue_copies(&mut state)?;
         let mark = state.last_shared_mark;
         if ARE_CONCURRENT.load(Relaxed) && !self.has_finished(mark) {

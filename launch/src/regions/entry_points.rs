@@ -62,6 +62,7 @@ pub unsafe extern "C" fn __tgt_target_kernel(
             device,
             region,
             arguments,
+            dummy_arrays: &[],
         };
         // Without `teams`, the region has one.
         if teams == -1 {
@@ -72,6 +73,7 @@ pub unsafe extern "C" fn __tgt_target_kernel(
             false => Shortcuts::default(),
         };
         construct.arguments = shortcuts.applied_to(construct.arguments);
+        construct.dummy_arrays = shortcuts.dummy_arrays.as_slice();
         let mut result = OFFLOADED;
         let mut call = |waits: bool| {
             profile::construct(&construct, || {
@@ -145,7 +147,7 @@ macro_rules! data_constructs {
                 trip_count: 0, flags: 0, teams: [0; 3], threads: [0; 3], dynamic_shared_bytes: 0,
             };
             let run: fn(&Construct) = $run;
-            run(&Construct { kind: Kind::$kind, ident, device, region: 0, arguments });
+            run(&Construct { kind: Kind::$kind, ident, device, region: 0, arguments, dummy_arrays: &[] });
         }
     };
 }

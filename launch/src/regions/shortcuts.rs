@@ -11,7 +11,8 @@ use devicertl_abi::host::KernelArguments;
 use devicertl_abi::host::map_type::{ALWAYS, FROM, IMPLICIT, LITERAL, PARAMETER, TO};
 use devicertl_abi::parameter_uses::Use;
 
-use crate::construct::{Construct, Map};
+use super::dummy_arrays;
+use crate::construct::{Construct, DummyArray, Map};
 use crate::driver::gpu::Gpu;
 use crate::driver::kernel::Kernel;
 use crate::driver::mailboxes::MAILBOX_BYTES;
@@ -27,7 +28,10 @@ const ALIGNMENT: usize = 64;
 #[derive(Default)]
 pub struct Shortcuts {
     bases: Vec<usize>,
+    starts: Vec<usize>,
+    sizes: Vec<i64>,
     types: Vec<u64>,
+    pub dummy_arrays: Vec<DummyArray>,
     /// The index of each result, with its map, and the GPU that adds to them.
     results: Option<(Vec<(usize, Map)>, &'static Gpu)>,
 }
@@ -49,12 +53,12 @@ impl Shortcuts {
         let Some(kernel) = Kernel::of_region(construct.region, device) else {
             return found;
         };
-        let parameters = construct
-            .maps()
-            .enumerate()
-            .filter(|(_, map)| map.has(PARAMETER));
-        // The launch environment comes first.
-        for ((index, map), &usage) in parameters.zip(kernel.uses().iter().skip(1)) {
+        for (array, index, elements) in dummy_arrays::of(construct) {
+            found.pass_elements(construct, index, elements);
+            found.dummy_arrays.push(array);
+        }
+        for (position, index, map) in construct.parameters() {
+            let usage = kernel.uses().get(position).copied().unwrap_or(Use::UNKNOWN);
             let is_result = usage == Use::RESULT && map.has(FROM) && map.bytes <= ALIGNMENT;
             if !(is_result || usage == Use::NONE) || !stands_alone(construct, index, map, device) {
                 continue;
@@ -67,6 +71,19 @@ impl Shortcuts {
             }
         }
         found
+    }
+
+    /// Puts `elements` in place of the parts of an array's map, which start at `index`.
+    fn pass_elements(&mut self, construct: &Construct, index: usize, elements: Map) {
+        self.pass_as_value(construct, index, elements.base);
+        if self.starts.is_empty() {
+            self.starts.extend(construct.maps().map(|map| map.start));
+            self.sizes
+                .extend(construct.maps().map(|map| map.bytes as i64));
+        }
+        self.types[index..][..dummy_arrays::PARTS].fill(LITERAL);
+        self.types[index] = elements.kind;
+        (self.starts[index], self.sizes[index]) = (elements.start, elements.bytes as i64);
     }
 
     fn pass_as_value(&mut self, construct: &Construct, index: usize, value: usize) {
@@ -86,6 +103,9 @@ impl Shortcuts {
         }
         if !self.bases.is_empty() {
             arguments.bases = self.bases.as_ptr();
+        }
+        if !self.starts.is_empty() {
+            (arguments.starts, arguments.sizes) = (self.starts.as_ptr(), self.sizes.as_ptr());
         }
         arguments
     }

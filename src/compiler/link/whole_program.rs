@@ -21,6 +21,7 @@ use super::ptx::Ptx;
 use crate::build::joined;
 use crate::compiler::job::{self, Job};
 use crate::compiler::words;
+use crate::libraries::REPAIRS;
 
 /// The tool that links the code for one NVIDIA GPU.
 pub const NVLINK_WRAPPER: &str = "clang-nvlink-wrapper";
@@ -106,8 +107,10 @@ fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<bool> {
         called.iter().all(|&it| it <= limit) && called.iter().sum::<usize>() <= MOST_FOR_ALL;
     // Assembled whole, a generic kernel whose tasks recurse has crashed on an H100.
     let may_recurse_by_pointer = program.has_unknown_stack && program.calls_a_pointer();
-    if (!is_worth_copying || may_recurse_by_pointer) && assemble_shared(link, ptx, &program, image)?
-    {
+    // In a whole program `ptxas` keeps a reduction to 32 registers, unless an optimisation stops it.
+    let has_only_repairs = (link.args.iter()).any(|it| Path::new(it).ends_with(REPAIRS));
+    let prefers_shared = !is_worth_copying || may_recurse_by_pointer || has_only_repairs;
+    if prefers_shared && assemble_shared(link, ptx, &program, image)? {
         return Ok(true);
     }
     succeeds(link, ptxas(link).arg(ptx).arg("-o").arg(image))

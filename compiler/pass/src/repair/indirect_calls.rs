@@ -5,7 +5,7 @@
 //! send the device a table of addresses. It never writes the code that looks them up.
 
 use devicertl_abi::entry_points::INDIRECT_LOOKUP;
-use devicertl_abi::symbols::OFFLOAD_ENTRY_PREFIX;
+use devicertl_abi::symbols::KERNEL_PREFIX;
 use devicertl_llvm::Opcode::{LLVMGetElementPtr, LLVMLoad};
 use devicertl_llvm::{Builder, Module, Value};
 
@@ -17,7 +17,7 @@ use crate::ir::roots::is_pointer;
 /// function. A program without such a table pays nothing.
 pub fn look_up(module: &Module) -> bool {
     let is_entry = |it: &Value| {
-        it.name().starts_with(OFFLOAD_ENTRY_PREFIX) && it.initializer().is_some_and(is_pointer)
+        it.name().starts_with(KERNEL_PREFIX) && it.initializer().is_some_and(is_pointer)
     };
     if !is_gpu(module) || !module.globals().iter().any(is_entry) {
         return false;

@@ -4,7 +4,7 @@
 //! It warns as well about the host's version of the region, which was not written for the host's
 //! lanes. That version is still vectorised where the optimiser sees a gain.
 
-use devicertl_abi::symbols::OFFLOAD_ENTRY_PREFIX;
+use devicertl_abi::symbols::KERNEL_PREFIX;
 use devicertl_llvm::{Block, Module, Value};
 
 use crate::ir::queries::is_gpu;
@@ -14,7 +14,7 @@ const DEMANDS: [&str; 2] = ["llvm.loop.vectorize.enable", "llvm.loop.vectorize.w
 
 pub fn withdraw(module: &Module) -> bool {
     let mut functions = module.functions();
-    functions.retain(|it| is_gpu(module) || it.name().starts_with(OFFLOAD_ENTRY_PREFIX));
+    functions.retain(|it| is_gpu(module) || it.name().starts_with(KERNEL_PREFIX));
     let blocks = functions.into_iter().flat_map(Value::blocks);
     let remark = "left the `simd` loop to the GPU's threads";
     edit_each(blocks.map(Block::terminator), remark, |latch| {
