@@ -46,6 +46,15 @@ program fortran_reductions
   end do
   if (bins(1) /= 5050 .or. any(bins(2:) /= 50)) error stop 'teams, then threads'
 
+  ! A thread that added to the shared array would see its 100.
+  bins = 100
+  !$omp target parallel do simd num_threads(37) reduction(+: bins) map(bins, values)
+  do i = 1, 80
+    values(i) = bins(8)
+    bins(mod(i, 4) + 1) = bins(mod(i, 4) + 1) + 1
+  end do
+  if (any(bins(:4) /= 120) .or. any(values(:80) /= 0)) error stop 'do simd'
+
   product = 1
   turns = (1, 0)
   tiny = 0

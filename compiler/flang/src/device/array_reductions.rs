@@ -54,10 +54,19 @@ pub fn lower(
             .filter(|it| it.is_by_reference)
             .collect::<Vec<_>>()
     };
+    // In `do simd` both have the same list, but flang gives `simd` the shared arrays too.
+    let mut threads_copies = op
+        .leaf("omp.wsloop")
+        .map(by_reference)
+        .into_iter()
+        .flatten();
     if let Some(simd) = op.leaf_mut("omp.simd") {
         for item in by_reference(simd) {
+            let array = threads_copies
+                .next()
+                .map_or(item.original.value, |it| it.private);
             // One thread runs these iterations, so it needs no copy if it runs them one by one.
-            simd.remove_reduction(&item.private, &item.original.value);
+            simd.remove_reduction(&item.private, &array);
             simd.take("simdlen");
             simd.set("safelen", "1 : i64");
         }
