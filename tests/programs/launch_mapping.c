@@ -116,6 +116,21 @@ static void reduce_on_threads(void) {
   for (int t = 0; t < THREADS; t++) pthread_join(threads[t], 0);
 }
 
+// The pass loads such variables together, before it stores any.
+static void update_one_variable_by_two_names(void) {
+  long sum = 0, number = 1, *first = &number, *second = &number;
+  for (int round = 0; round < 3; round++) {
+#pragma omp target teams num_teams(1) thread_limit(1) reduction(+ : sum) map(first[0 : 1], second[0 : 1])
+    {
+      sum += 1;
+      *first += 2;
+      *second *= 5;
+    }
+  }
+  CHECK_EQ(sum, 3);
+  CHECK_EQ(number, 435);
+}
+
 // An odd size and start, copied often enough for its block to be kept and the buffers to be pinned.
 static void copy_large_arrays(void) {
   const long count = (5 << 20) + 3, stride = 4099;
@@ -158,6 +173,7 @@ int main(void) {
   }
   fork_a_child();
   reduce_on_threads();
+  update_one_variable_by_two_names();
   copy_large_arrays();
   print_in_order();
   return report();

@@ -12,5 +12,6 @@ pub mod merge_chunks;
 pub mod parameter_uses;
 pub mod range_checks;
 pub mod reduction_buffer;
+pub mod result_loads;
 pub mod unused_rpc;
 pub mod unused_state;

@@ -10,6 +10,7 @@ use devicertl_abi::parameter_uses::{SUFFIX, Use};
 use devicertl_llvm::Opcode::{LLVMAddrSpaceCast, LLVMGetElementPtr, LLVMLoad, LLVMStore};
 use devicertl_llvm::{Block, Module, Value};
 
+use super::result_loads;
 use crate::ir::environment::Environment;
 use crate::ir::queries::{is_nvidia, kernels};
 use crate::ir::remark::edit_each;
@@ -21,6 +22,20 @@ pub fn describe_kernels(module: &Module) -> bool {
     let kernels = kernels(module).into_iter().filter(|_| is_nvidia(module));
     edit_each(kernels.collect::<Vec<_>>(), remark, |kernel| {
         let uses = uses_of(module, kernel)?;
+        let mut results = kernel
+            .parameters()
+            .into_iter()
+            .zip(&uses)
+            .collect::<Vec<_>>();
+        results.retain(|(_, usage)| **usage == Use::RESULT);
+        if results.len() > 1 {
+            let mut accesses = Vec::new();
+            for (parameter, _) in results {
+                collect_accesses(parameter, true, &mut accesses)?;
+            }
+            let accesses: Vec<_> = accesses.into_iter().map(|(it, _)| it).collect();
+            result_loads::start_together(module, &accesses);
+        }
         let byte = module.context().int(8);
         let bytes: Vec<_> = uses.iter().map(|it| byte.constant(it.0.into())).collect();
         let contents = byte.constant_array(&bytes);
