@@ -17,7 +17,14 @@ fn a_plain_loop_builds_quietly_and_keeps_nothing_of_the_runtime() {
     let ptx = shell.ok(r"sed -n '/\.entry .*_stencil_/,/^}/p' app.nvptx64.sm_90.s");
     assert!(ptx.contains("div.rn.f64"), "{ptx}");
     assert!(!ptx.contains("bar.") && !ptx.contains(".shared"), "{ptx}");
+}
+
+#[test]
+fn an_optimised_program_is_assembled_whole() {
+    let shell = Shell::new();
+    shell.ok("devicertl cc --arch sm_90 -O2 sum.c -o app -Wl,--save-temps");
     // Relocatable code would have been assembled into a file of its own.
+    assert!(shell.path("app.nvptx64.sm_90.s").exists());
     assert!(!shell.path("app.nvptx64.sm_90.cubin").exists());
 }
 
@@ -63,4 +70,36 @@ fn nothing_is_lost_on_the_way_to_machine_code() {
     shell.ok("devicertl cc --arch sm_90 -O2 back_end.c -o app -Wl,--save-temps");
     let ptx = shell.ok(r"sed -n '/\.entry .*_shift_/,/^}/p' app.nvptx64.sm_90.s");
     assert!(ptx.contains("st.volatile"), "{ptx}");
+}
+
+#[test]
+fn the_stack_of_a_kernel_includes_what_it_calls_through_a_pointer() {
+    let output = Shell::new().ok(r#"echo '#pragma omp begin declare target
+            static int deep(int n) { volatile int table[1000]; table[n] = 1; return table[n / 2]; }
+            int (*volatile pointer)(int) = deep;
+            #pragma omp end declare target
+            int main(int n, char **arguments) {
+            #pragma omp target map(n)
+            n = pointer(n); return n; }' >app.c
+        devicertl cc --arch sm_90 -O2 app.c -o app
+        devicertl inspect app | awk '/_main_l/ { print ($NF >= 4000) }'"#);
+    assert_eq!(output, "1\n");
+}
+
+#[test]
+fn only_a_function_whose_stack_grows_has_a_frame_pointer_and_is_aligned_for_it() {
+    let shell = Shell::new();
+    shell.ok("devicertl fc --arch sm_90 -O0 -fPIC -shared frames.f90 -o app -Wl,--save-temps");
+    let ptx = |name| {
+        shell.ok(&format!(
+            r"sed -n '/\.func {name}_($/,/^}}/p' app.nvptx64.sm_90.s"
+        ))
+    };
+    let (fixed, growing) = (ptx("fixed"), ptx("growing"));
+    assert!(
+        fixed.contains("ret;") && !fixed.contains("stacksave"),
+        "{fixed}"
+    );
+    let is_aligned = growing.contains(".local .align 16");
+    assert!(growing.contains("stacksave") && is_aligned, "{growing}");
 }

@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use devicertl_abi::symbols::UNKNOWN_STACK_SUFFIX;
-
 const REGISTERS_OF_A_TEAM: u32 = 1 << 16;
 const MOST_REGISTERS: u32 = 255;
 /// A multiprocessor has four schedulers, each with a quarter of the registers.
@@ -16,16 +14,12 @@ struct Function {
     is_kernel: bool,
     bytes: usize,
     callees: HashSet<String>,
-    calls_a_pointer: bool,
 }
 
 pub struct Ptx {
     functions: HashMap<String, Function>,
-    /// The functions whose address some code or table holds.
-    pointed_to: HashSet<String>,
     pub has_undefined_variable: bool,
-    /// Whether the pass has found a kernel whose stack has no bound.
-    pub has_unknown_stack: bool,
+    pub calls_a_pointer: bool,
     /// The registers that a thread may have in the kernel with the strictest launch bounds.
     pub fewest_registers: u32,
 }
@@ -34,9 +28,8 @@ impl Ptx {
     pub fn outline(text: &[u8]) -> Self {
         let mut ptx = Self {
             functions: HashMap::new(),
-            pointed_to: HashSet::new(),
             has_undefined_variable: false,
-            has_unknown_stack: false,
+            calls_a_pointer: false,
             fewest_registers: MOST_REGISTERS,
         };
         let (mut current, mut threads) = (String::new(), THREADS_IN_A_ROUND);
@@ -47,7 +40,7 @@ impl Ptx {
                 .filter(|it| !it.is_empty())
                 .collect();
             let numbers = || words.iter().filter_map(|it| it.parse::<u32>().ok());
-            ptx.has_unknown_stack |= code.contains(UNKNOWN_STACK_SUFFIX);
+            ptx.calls_a_pointer |= words.contains(&".callprototype");
             match words[..] {
                 [".extern", ".global" | ".const", ..] => ptx.has_undefined_variable = true,
                 [".maxntid", ..] => {
@@ -79,26 +72,18 @@ impl Ptx {
     fn note(&mut self, current: &str, line: &str, words: &[&str]) {
         let named = words.iter().filter(|&&it| self.functions.contains_key(it));
         let named: Vec<_> = named.map(|it| it.to_string()).collect();
-        if !words.iter().any(|it| it.starts_with("call")) {
-            self.pointed_to.extend(named);
-        } else if let Some(function) = self.functions.get_mut(current) {
+        let Some(function) = self.functions.get_mut(current) else {
+            return;
+        };
+        if words.iter().any(|it| it.starts_with("call")) {
             function.callees.extend(named);
         }
-        if let Some(function) = self.functions.get_mut(current) {
-            function.bytes += if line.starts_with('\t') {
-                line.len()
-            } else {
-                0
-            };
-            function.calls_a_pointer |= words.contains(&".callprototype");
+        if line.starts_with('\t') {
+            function.bytes += line.len();
         }
     }
 
-    pub fn calls_a_pointer(&self) -> bool {
-        self.functions.values().any(|it| it.calls_a_pointer)
-    }
-
-    /// For each kernel, the bytes of all the functions that it may call.
+    /// For each kernel, the bytes of all the functions that it calls by name.
     pub fn called_bytes(&self) -> Vec<usize> {
         let kernels = self.functions.values().filter(|it| it.is_kernel);
         kernels.map(|it| self.reach(it) - it.bytes).collect()
@@ -106,15 +91,9 @@ impl Ptx {
 
     fn reach(&self, kernel: &Function) -> usize {
         let (mut seen, mut waiting, mut bytes) = (HashSet::new(), vec![kernel], 0);
-        let mut pointed_to = Some(&self.pointed_to);
         while let Some(function) = waiting.pop() {
             bytes += function.bytes;
-            let indirect = pointed_to.take_if(|_| function.calls_a_pointer);
-            let callees = function
-                .callees
-                .iter()
-                .chain(indirect.into_iter().flatten());
-            let new = callees.filter(|&it| seen.insert(it));
+            let new = function.callees.iter().filter(|&it| seen.insert(it));
             waiting.extend(new.map(|it| &self.functions[it]));
         }
         bytes

@@ -100,17 +100,18 @@ fn assemble(link: &Job, ptx: &Path, image: &Path) -> Result<bool> {
     if program.has_undefined_variable {
         return Ok(false);
     }
+    // In a whole program `ptxas` leaves what a pointer calls out of a kernel's stack.
+    if program.calls_a_pointer {
+        return assemble_shared(link, ptx, &program, image);
+    }
     let is_optimised = !link.has("-g") && level(link) != "0";
     let called = program.called_bytes();
     let limit = if is_optimised { MOST_FOR_A_KERNEL } else { 0 };
     let is_worth_copying =
         called.iter().all(|&it| it <= limit) && called.iter().sum::<usize>() <= MOST_FOR_ALL;
-    // Assembled whole, a generic kernel whose tasks recurse has crashed on an H100.
-    let may_recurse_by_pointer = program.has_unknown_stack && program.calls_a_pointer();
     // In a whole program `ptxas` keeps a reduction to 32 registers, unless an optimisation stops it.
     let has_only_repairs = (link.args.iter()).any(|it| Path::new(it).ends_with(REPAIRS));
-    let prefers_shared = !is_worth_copying || may_recurse_by_pointer || has_only_repairs;
-    if prefers_shared && assemble_shared(link, ptx, &program, image)? {
+    if (!is_worth_copying || has_only_repairs) && assemble_shared(link, ptx, &program, image)? {
         return Ok(true);
     }
     succeeds(link, ptxas(link).arg(ptx).arg("-o").arg(image))

@@ -136,3 +136,9 @@ pub fn closure(mut waiting: Vec<Value>, next: impl Fn(Value) -> Vec<Value>) -> H
     }
     found
 }
+
+/// Whether the `alloca` is part of its function's frame. Any other takes more stack each time it runs.
+pub fn is_in_frame(variable: Value) -> bool {
+    let block = variable.block();
+    variable.operand(0).as_int().is_some() && block == block.function().blocks()[0]
+}

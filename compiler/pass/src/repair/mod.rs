@@ -8,6 +8,7 @@ pub mod conditional_lastprivate;
 pub mod earlier_calls;
 pub mod flang;
 pub mod forwarding;
+pub mod frame_pointers;
 pub mod guarded_copies;
 pub mod guarded_stores;
 pub mod hidden_regions;

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use devicertl_abi::symbols::UNKNOWN_STACK_SUFFIX;
 use devicertl_llvm::{Module, Opcode, Value};
 
-use crate::ir::queries::{is_nvidia, kernels};
+use crate::ir::queries::{is_in_frame, is_nvidia, kernels};
 use crate::ir::remark::edit_each;
 
 const GLOBAL_MEMORY: u32 = 1;
@@ -61,7 +61,7 @@ impl<'a> CallGraph<'a> {
         let answer = function.instructions().into_iter().any(|instruction| {
             let is_alloca = instruction.opcode() == Some(Opcode::LLVMAlloca);
             let callees = self.callees(instruction);
-            (is_alloca && !is_static(instruction))
+            (is_alloca && !is_in_frame(instruction))
                 || callees.into_iter().any(|callee| self.is_unbounded(callee))
         });
         self.unbounded.insert(function, answer);
@@ -79,12 +79,6 @@ impl<'a> CallGraph<'a> {
             _ => Vec::new(),
         }
     }
-}
-
-/// Whether `variable` is part of its function's frame. Any other takes more stack each time it runs.
-fn is_static(variable: Value) -> bool {
-    let block = variable.block();
-    variable.operand(0).as_int().is_some() && block == block.function().blocks()[0]
 }
 
 /// The runtime passes a region's integers as pointers, so types need not match, but sizes must.

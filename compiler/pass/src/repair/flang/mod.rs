@@ -4,6 +4,7 @@ mod building;
 pub mod complex_calls;
 pub mod critical_locks;
 pub mod debug_info;
+pub mod dependence_lists;
 mod flatten;
 pub mod heap;
 mod libraries;
