@@ -113,6 +113,12 @@ fn fortran_through_the_subcommand() {
 }
 
 #[test]
+fn flangs_own_code_has_no_races() {
+    let program = Program::build("no_races.f90", "virtual32", &["--check"]);
+    program.run("", &[]).assert(0, &["finished"]);
+}
+
+#[test]
 fn a_real_gpu_is_refused() {
     let (outcome, _) = Program::try_build("mistakes.c", "gfx90a", &["--check"]);
     outcome.assert(1, &["only the virtual GPU can check"]);

@@ -24,12 +24,18 @@ pub struct Table {
 
 impl Table {
     pub fn find() -> Option<Self> {
-        let driver = Library::named(CUDA_DRIVER)?;
+        // Nsight Compute preloads a library, and may give libomptarget that in the driver's place.
+        let drivers = [Library::named(CUDA_DRIVER)?, Library::ANY];
+        drivers.into_iter().find_map(Self::of)
+    }
+
+    fn of(driver: Library) -> Option<Self> {
         let address_of = |name| driver.symbol(&CString::new(name).ok()?);
         let names = CUDA_TABLE.split(' ');
         let functions: Vec<_> = names
             .filter_map(|name| Some((name, address_of(name)?)))
             .collect();
+        let &(_, first) = functions.first()?;
         let libomptarget = Library::ANY.symbol(c"__tgt_rtl_init")?;
         let slots = loaded::find(|object| {
             let mut ranges = object.contains(libomptarget).then(|| object.writable())?;
@@ -39,7 +45,7 @@ impl Table {
                 // SAFETY: these are libomptarget's variables, and it is never unloaded.
                 let words =
                     unsafe { core::slice::from_raw_parts(start as *const AtomicUsize, words) };
-                let is_first = |&at: &usize| words[at].load(Relaxed) == functions[0].1;
+                let is_first = |&at: &usize| words[at].load(Relaxed) == first;
                 let mut starts = (0..words.len()).filter(is_first);
                 starts.find_map(|at| slots_from(&words[at..], &functions))
             })

@@ -43,7 +43,9 @@ pub fn copy_out(op: &Op, after: &mut Code) {
                 .trim_end_matches('>');
             let value = level.after(&level.count, after);
             let value = after.convert(&value, "i64", of);
-            after.store(&value, &original.value, of);
+            // Every team writes it, whether it is the league's variable or the team's own.
+            let (address, pointer) = (&original.value, &original.of);
+            after.line(format!("omp.atomic.write {address} = {value} : {pointer}, {of}"));
         }
     }
     after.line("}");

@@ -1,0 +1,22 @@
+! Constructs for which flang, or a repair, writes code that all threads run.
+program no_races
+  implicit none
+  integer :: values(64), own, i
+  !$omp target parallel num_threads(4) private(own)
+  !$omp task depend(out: own) shared(own)
+  own = 1
+  !$omp end task
+  !$omp taskwait
+  !$omp end target parallel
+
+  !$omp target teams num_teams(2) map(i)
+  if (size(values) > 0) then
+    !$omp loop
+    do i = 1, 64
+      values(i) = i
+    end do
+  end if
+  !$omp end target teams
+  if (sum(values) /= 2080) error stop
+  print '(a)', 'finished'
+end program
