@@ -103,3 +103,17 @@ fn only_a_function_whose_stack_grows_has_a_frame_pointer_and_is_aligned_for_it()
     let is_aligned = growing.contains(".local .align 16");
     assert!(growing.contains("stacksave") && is_aligned, "{growing}");
 }
+
+#[test]
+fn nothing_is_spilled_through_a_frame_pointer_that_is_not_yet_set() {
+    let output = Shell::new().ok(r#"programs=$CHECKOUT/tests/programs
+        cuda=$(devicertl flags --arch sm_90 | sed -n 's/.*--cuda-path=\([^ ]*\).*/\1/p')
+        early_spills() { "$cuda/bin/cuobjdump" -sass "$1" |
+            awk '/Function : .*crowded/, /MOV R2, R1 /' | grep -c 'STL \[R2' || true; }
+        devicertl cc --arch sm_90 -O2 --no-pass -I"$programs/include" "$programs/crowded_frame.c" \
+            -o app -Wl,--save-temps
+        early_spills app.nvptx64.sm_90.cubin; early_spills app.nvptx64.sm_90.img"#);
+    // The first is as `ptxas` wrote it.
+    let spills: Vec<_> = output.lines().collect();
+    assert!(spills[0] != "0" && spills[1] == "0", "{output}");
+}

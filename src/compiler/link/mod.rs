@@ -10,6 +10,7 @@ mod hook;
 mod inputs;
 mod kernels;
 mod launch;
+mod prologues;
 mod ptx;
 mod search_order;
 mod undefined;

@@ -17,6 +17,7 @@ use anyhow::{Context, Result};
 use devicertl_toolchain::Vendor;
 
 use super::hook::{self, Caller};
+use super::prologues;
 use super::ptx::Ptx;
 use crate::build::joined;
 use crate::compiler::job::{self, Job};
@@ -64,6 +65,7 @@ pub fn execute(args: Vec<OsString>) -> Result<ExitCode> {
     if !image.map_or(Ok(false), |image| make_whole(&link, image.as_ref()))? {
         link.run()?;
     }
+    (link.value_of("-o")).map_or(Ok(()), |image| prologues::mend(image.as_ref()))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -45,7 +45,9 @@ pub fn copy_out(op: &Op, after: &mut Code) {
             let value = after.convert(&value, "i64", of);
             // Every team writes it, whether it is the league's variable or the team's own.
             let (address, pointer) = (&original.value, &original.of);
-            after.line(format!("omp.atomic.write {address} = {value} : {pointer}, {of}"));
+            after.line(format!(
+                "omp.atomic.write {address} = {value} : {pointer}, {of}"
+            ));
         }
     }
     after.line("}");

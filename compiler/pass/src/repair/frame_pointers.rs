@@ -1,7 +1,6 @@
-//! Keeps `ptxas` from two faults in functions that have a frame pointer. CUDA 13.0 needs it.
+//! Avoids frame pointers, and aligns the frames that need one. CUDA 13.0 needs it.
 //!
-//! It aligns such a frame to 8 bytes, and yet stores 16 at a time in it. And if the function needs
-//! every register, it spills one through the frame pointer before setting that.
+//! `ptxas` aligns such a frame to 8 bytes, and yet stores 16 at a time in it.
 
 use devicertl_llvm::Opcode::LLVMAlloca;
 use devicertl_llvm::{Module, Value};

@@ -1,9 +1,9 @@
 //! Temporaries that flang allocates in the middle of a function. LLVM 22 needs it.
 //!
 //! In a `taskloop` it allocates a descriptor in every iteration, and the stack grows until the task ends.
+//! A `simd` loop's private array costs its function a frame pointer.
 
 use devicertl_llvm::Opcode::LLVMAlloca;
-use devicertl_llvm::TypeKind::LLVMStructTypeKind;
 use devicertl_llvm::{Builder, Module, Value};
 
 use crate::ir::queries::is_gpu;
@@ -16,7 +16,7 @@ pub fn allocate_once(module: &Module) -> bool {
     let is_temporary = |it: &Value| {
         it.opcode() == Some(LLVMAlloca)
             && it.operand(0).as_int() == Some(1)
-            && it.allocated_type().kind() == LLVMStructTypeKind
+            && it.allocated_type() != module.context().int(8)
     };
     let temporaries: Vec<_> = (later_blocks.flat_map(|it| it.instructions()))
         .filter(is_temporary)
