@@ -42,7 +42,11 @@ pub fn build(variant: &Variant, program: &Program, folder: &Path) -> Result<Opti
         return Ok(None);
     }
     output_of(&mut link)?;
-    let expectations = program.expectations.clone();
+    let mut expectations = program.expectations.clone();
+    if variant.is_checked() {
+        // These runs make mistakes on purpose.
+        expectations.stops.clear();
+    }
     let image = fs::read(&executable)?;
     ensure!(
         image.windows(MARKER.len()).any(|bytes| bytes == MARKER),
@@ -69,10 +73,16 @@ fn compiler(variant: &Variant, program: &Program, scratch: &Path) -> Result<Comm
         command.args([subcommand, "--arch", &variant.arch.to_string()]);
         command.args(&program.command_options);
         command.args(matches!(variant.route, Route::NoPass | Route::NoLto).then_some("--no-pass"));
+        command.args(variant.is_checked().then_some("--check"));
+        if variant.route == Route::CheckRuntime {
+            command.env("DEVICERTL_CHECK_RUNTIME", "1");
+        }
         command
     };
     let mut compiler = match variant.route {
-        Route::Command | Route::NoPass => devicertl(subcommand),
+        Route::Command | Route::NoPass | Route::Check | Route::CheckRuntime => {
+            devicertl(subcommand)
+        }
         Route::Flags => plain_clang(clang, &mut devicertl("flags"), true, scratch)?,
         Route::NoLto if variant.is_on_hardware() => {
             plain_clang(clang, &mut devicertl("flags"), false, scratch)?

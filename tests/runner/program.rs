@@ -12,6 +12,8 @@
 //! | `needs: optimisations` | it checks what the pass chooses, or has too many kernels to link without `isolate`, so it is not built with `--no-pass` |
 //! | `needs: command` | plain clang does not build it |
 //! | `needs: nvidia` | the compiler cannot build it for AMD, so there the build must fail |
+//! | `needs: locks-across-teams` | it relies on more than OpenMP promises, which `--check` reports |
+//! | `unchecked: REASON` | it is not built with `--check` |
 //! | `refused: TEXT` | the build must fail, and say this |
 //! | `env: NAME=VALUE` | an environment variable for every run |
 //! | `prints: TEXT` | the passing run prints this too |
@@ -42,6 +44,7 @@ pub struct Needs {
     pub optimisations: bool,
     pub command: bool,
     pub nvidia: bool,
+    pub locks_across_teams: bool,
 }
 
 #[derive(Clone)]
@@ -59,6 +62,7 @@ pub struct Program {
     pub only_vendor: Option<Vendor>,
     pub only_hardware: Option<bool>,
     pub needs: Needs,
+    pub is_unchecked: bool,
     pub refusals: Vec<String>,
     pub limit_without_lto: Option<String>,
     pub expectations: Expectations,
@@ -115,6 +119,7 @@ impl Program {
                 command: language == Language::Fortran,
                 ..Needs::default()
             },
+            is_unchecked: false,
             refusals: Vec::new(),
             limit_without_lto: None,
             expectations: Expectations::default(),
@@ -146,6 +151,8 @@ impl Program {
             ["needs"] if value == "optimisations" => self.needs.optimisations = true,
             ["needs"] if value == "command" => self.needs.command = true,
             ["needs"] if value == "nvidia" => self.needs.nvidia = true,
+            ["needs"] if value == "locks-across-teams" => self.needs.locks_across_teams = true,
+            ["unchecked"] => self.is_unchecked = true,
             ["refused"] => self.refusals.push(value.into()),
             ["without-lto"] => self.limit_without_lto = Some(value.into()),
             ["env"] => {

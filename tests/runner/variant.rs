@@ -15,6 +15,10 @@ pub enum Route {
     Flags,
     /// Plain clang as with the Debian package: repairs, and a copy of the runtime in each file.
     NoLto,
+    /// The command with `--check`, which must find nothing.
+    Check,
+    /// The same, with the runtime's own accesses checked too.
+    CheckRuntime,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +52,7 @@ impl Variant {
         let every = routes
             .into_iter()
             .flat_map(|route| levels.map(|level| (route, level)));
+        let every = every.chain([Route::Check, Route::CheckRuntime].map(|it| (it, Level::O0)));
         let variant = |(route, level)| Self {
             arch: arch.clone(),
             route,
@@ -83,6 +88,10 @@ impl Variant {
             .collect()
     }
 
+    pub fn is_checked(&self) -> bool {
+        matches!(self.route, Route::Check | Route::CheckRuntime)
+    }
+
     pub fn is_on_hardware(&self) -> bool {
         !matches!(self.arch, Arch::Virtual(_))
     }
@@ -93,6 +102,12 @@ impl Variant {
             Route::Command => true,
             Route::NoPass => !needs.optimisations,
             Route::Flags => !needs.command,
+            Route::Check | Route::CheckRuntime => {
+                let is_portable = self.route == Route::CheckRuntime || !needs.locks_across_teams;
+                !(self.is_on_hardware() || needs.optimisations || program.is_unchecked)
+                    && program.refusals.is_empty()
+                    && is_portable
+            }
             // clang always uses LTO for AMD.
             Route::NoLto => {
                 vendor == Vendor::Nvidia
@@ -114,6 +129,8 @@ impl Variant {
             Route::NoPass => "nopass",
             Route::Flags => "lto",
             Route::NoLto => "clang",
+            Route::Check => "check",
+            Route::CheckRuntime => "runtime",
         };
         let level = self.level.flags().concat().replace('-', "");
         format!("{}.{}.{route}.{level}", program.name, self.arch)

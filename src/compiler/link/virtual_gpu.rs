@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use devicertl_llvm::{Context, Module};
-use devicertl_retarget::{Error, Model, is_checked, retarget};
+use devicertl_retarget::{Error, Model, include_runtime, is_checked, retarget};
 use devicertl_toolchain::{Arch, Llvm, VirtualGpu};
 
 use super::{device_code, undefined};
@@ -41,6 +41,9 @@ pub fn adapt_link(gpu: VirtualGpu, llvm: &Llvm, link: &mut Job, scratch: &Path) 
         VirtualGpu::Amd64 => Model::Amd64,
         VirtualGpu::Amd32 => Model::Amd32,
     };
+    if std::env::var_os("DEVICERTL_CHECK_RUNTIME").is_some() {
+        include_runtime(&module);
+    }
     let image = scratch.join("virtual.img");
     match retarget(module, model) {
         Err(Error::Undefined(uses)) => return Err(undefined::explain(llvm, &uses)),

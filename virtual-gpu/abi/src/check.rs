@@ -12,8 +12,8 @@ pub const ATTRIBUTE: &str = "devicertl-check";
 /// an operation names by its number. The first is number 1, and 0 stands for the runtime's own code.
 ///
 /// The fields, separated by tabs, are the file, line and column, the variable, the operator if the
-/// access is part of an update such as `x += y`, `[]` if the address has a variable index, and
-/// `team` if the site is outside any parallel region.
+/// access is part of an update such as `x += y`, `[]` if the address has a variable index,
+/// `team` if the site is outside any parallel region, and the function if it is the runtime's.
 pub const SITES: &str = "__devicertl_virtual_sites";
 
 /// Text with a line for each of the program's own global and team-shared variables. The fields are
@@ -51,7 +51,7 @@ impl Decision {
 }
 
 /// The operations that only checked images use.
-pub const OPS: [Op; 13] = [
+pub const OPS: [Op; 14] = [
     Op::Load,
     Op::Store,
     Op::Copy,
@@ -65,6 +65,7 @@ pub const OPS: [Op; 13] = [
     Op::Disown,
     Op::Decide,
     Op::PastTheEnd,
+    Op::InLockRoutine,
 ];
 
 /// Begins the names of the driver's functions that checked host code calls.

@@ -147,6 +147,8 @@ pub enum Op {
     Decide,
     /// An access leaves the variable that its address was computed from (1, site, offset, size).
     PastTheEnd,
+    /// The thread enters or leaves one of OpenMP's lock routines, which order only a team (1 to enter).
+    InLockRoutine,
 }
 
 impl Op {

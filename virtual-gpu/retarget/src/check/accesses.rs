@@ -15,30 +15,36 @@ use super::taint::Taints;
 use crate::accesses::{pointer_operand, written_value};
 use crate::host::is_within_team;
 
-/// Instruments a function of the runtime or of a library.
-pub fn in_library(module: &Module, model: Model, function: Value) {
-    let no_site = module.context().int(64).zero();
+/// Instruments a function of the runtime or of a library. Given `sites`, it is checked for races too.
+pub fn in_library(module: &Module, model: Model, sites: Option<&mut Sites>, function: Value) {
+    let site = sites.map(|it| it.of_function(function));
     for instruction in function.instructions() {
         order_threads(module, model, instruction);
-        let overwrite = |pointer, bytes| {
-            if base(pointer).0.opcode() != Some(LLVMAlloca) {
-                ask(
-                    module,
-                    &Builder::before(instruction),
-                    Op::Overwrite,
-                    &[pointer, bytes],
-                );
+        let announce = |writes: bool, pointer: Value, bytes| {
+            let (start, code) = (base(pointer).0, Builder::before(instruction));
+            match (site, writes) {
+                _ if start.opcode() == Some(LLVMAlloca) || start.is_read_only() => {}
+                (Some(site), true) => _ = ask(module, &code, Op::Store, &[site, pointer, bytes]),
+                (Some(site), false) => _ = ask(module, &code, Op::Load, &[site, pointer, bytes]),
+                (None, true) => _ = ask(module, &code, Op::Overwrite, &[pointer, bytes]),
+                (None, false) => {}
             }
         };
         match pointer_operand(instruction) {
             Some(pointer) if is_shared_access(instruction) => {
-                _ = atomic(module, no_site, instruction, pointer)
+                let site = site.unwrap_or(module.context().int(64).zero());
+                atomic(module, site, instruction, pointer);
             }
-            Some(pointer) if written_value(instruction).is_some() => {
-                overwrite(pointer, bytes_of(module, instruction))
+            Some(pointer) => {
+                let writes = written_value(instruction).is_some();
+                announce(writes, pointer, bytes_of(module, instruction))
             }
             None if calls(instruction, "llvm.mem") => {
-                overwrite(instruction.operand(0), instruction.operand(2))
+                let [to, from, bytes] = [0, 1, 2].map(|index| instruction.operand(index));
+                if !calls(instruction, "llvm.memset") {
+                    announce(false, from, bytes);
+                }
+                announce(true, to, bytes)
             }
             _ => note_results(module, instruction),
         }

@@ -1,11 +1,12 @@
 //! Makes a program that was compiled with `--check` tell the simulator what it does with memory.
 //!
 //! Such code is not optimised, so each access is one that the source makes. The runtime and the
-//! libraries are not checked themselves, but their atomics and fences order the program's threads,
+//! libraries are not checked themselves unless that is asked for, but their atomics and fences order the program's threads,
 //! and their writes initialise its memory.
 
 mod accesses;
 mod heap;
+mod locks;
 mod pointers;
 mod requests;
 mod sites;
@@ -29,6 +30,14 @@ pub fn is_checked(module: &Module) -> bool {
     module.functions().into_iter().any(is_the_programs)
 }
 
+/// Marks a module in which the runtime's own accesses are checked for races.
+const RUNTIME_MARK: &str = "devicertl.check-runtime";
+
+/// Has a checked module's runtime and libraries checked too, for those who work on them.
+pub fn include_runtime(module: &Module) {
+    module.mark(RUNTIME_MARK);
+}
+
 /// The callbacks that the compiler writes for a reduction move whole words, set or not.
 fn is_the_programs(function: Value) -> bool {
     function.has_attribute(Place::Function, ATTRIBUTE)
@@ -42,21 +51,33 @@ pub fn instrument(module: &Module, model: Model) -> Result<Vec<(String, u64)>, E
         .partition(|&it| is_the_programs(it));
     let mut sites = Sites::new(&checked);
     let mut variables = module.globals();
-    variables.retain(|&it| !it.is_declaration() && !it.is_read_only() && sites.is_declared(it));
+    let includes_runtime = !module.mark(RUNTIME_MARK);
+    variables.retain(|&it| {
+        !it.is_declaration() && !it.is_read_only() && (includes_runtime || sites.is_declared(it))
+    });
     let variables = variables
         .iter()
         .map(|it| (it.name(), module.size_of(it.value_type())))
         .collect();
 
     for &function in &others {
-        accesses::in_library(module, model, function);
+        accesses::in_library(
+            module,
+            model,
+            includes_runtime.then_some(&mut sites),
+            function,
+        );
     }
     for &function in &checked {
         let locals = stack::Locals::of(module, &sites, function);
         accesses::in_program(module, model, &mut sites, &locals);
         locals.declare(module, &mut sites, function);
     }
-    heap::replace_blocks(module, &mut sites, &checked.iter().copied().collect());
+    // The runtime's heap and locks must order all that their own code promises.
+    if !includes_runtime {
+        heap::replace_blocks(module, &mut sites, &checked.iter().copied().collect());
+        checked.iter().for_each(|&it| locks::narrow(module, it));
+    }
     symbols::export_data(module, SITES, module.context().c_text(sites.table()));
     // Variables and their taints move to registers, and the taints that are always 0 vanish.
     module.run_passes("function(sroa<preserve-cfg>,instsimplify,dce)", None)?;

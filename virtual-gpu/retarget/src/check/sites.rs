@@ -62,12 +62,21 @@ impl Sites {
             ""
         };
         let text = format!("{file}\t{line}\t{column}\t{name}\t{operator}\t{index}\t{team}");
+        instruction.context().int(64).constant(self.number(text))
+    }
+
+    /// One site for all of a function that has no source lines.
+    pub fn of_function(&mut self, function: Value) -> Value {
+        let number = self.number("\t".repeat(7) + &function.name());
+        function.context().int(64).constant(number)
+    }
+
+    fn number(&mut self, text: String) -> u64 {
         let next = self.numbers.len() as u64 + 1;
-        let number = self.numbers.entry(text).or_insert_with_key(|text| {
+        *self.numbers.entry(text).or_insert_with_key(|text| {
             _ = writeln!(self.table, "{text}");
             next
-        });
-        instruction.context().int(64).constant(*number)
+        })
     }
 
     /// The variable through which the source reaches `pointer`.

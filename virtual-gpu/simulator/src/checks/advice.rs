@@ -43,13 +43,23 @@ fn with_origin(finding: Finding, object: &Object) -> Finding {
     )
 }
 
+/// Who races.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Parties {
+    Threads,
+    /// Threads of two teams, of which the later has used a lock or `critical`.
+    TeamsWithLocks,
+    Regions,
+}
+
 pub fn race(
     object: &Object,
     later: Use,
     earlier: Use,
     both_write: bool,
-    spans_launches: bool,
+    parties: Parties,
 ) -> Finding {
+    let spans_launches = parties == Parties::Regions;
     let name = [later.site, earlier.site]
         .map(|site| object.name(site))
         .into_iter()
@@ -62,6 +72,7 @@ pub fn race(
         (&later.site.file, later.site.line) == (&earlier.site.file, earlier.site.line);
     let help = match () {
         () if spans_launches => format!("give both regions `depend(inout: {variable})`, or put a `taskwait` between them"),
+        () if parties == Parties::TeamsWithLocks => "`critical` and locks exclude only the threads of one team. Use `atomic` or a `reduction`".into(),
         () if is_update && !is_indexed => format!("add `reduction({operator}: {variable})`"),
         () if is_update => "make the update `atomic`, or add a `reduction` for the array".into(),
         () if !is_indexed && (both_write || !is_one_line) => format!("add `private({variable})` if each thread needs its own; otherwise order the accesses with `barrier`, `critical` or `atomic`"),

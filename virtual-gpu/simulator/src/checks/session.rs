@@ -30,6 +30,8 @@ pub struct Session<'a> {
     released: Released,
     has_acquired: bool,
     teams: HashMap<u64, TeamState>,
+    /// Those of a team that has ended. Growing new ones would be much of a short team's time.
+    spare_stacks: Vec<Vec<Stack>>,
     /// The team whose turn it is. The host may use the objects between turns.
     turn: Option<(u64, TeamState, MutexGuard<'a, Objects>)>,
 }
@@ -46,6 +48,7 @@ impl<'a> Session<'a> {
             released: Released::new(),
             has_acquired: false,
             teams: HashMap::new(),
+            spare_stacks: Vec::new(),
             turn: None,
         })
     }
@@ -71,7 +74,9 @@ impl<'a> Session<'a> {
             };
             TeamState {
                 clocks: Clocks::new(self.numbering, team),
-                stacks: vec![Stack::default(); self.launch.threads],
+                stacks: (self.spare_stacks.pop())
+                    .unwrap_or_else(|| vec![Stack::default(); self.launch.threads]),
+                is_locking: vec![None; self.launch.threads],
                 shared: variables.map(object).collect(),
             }
         });
@@ -79,8 +84,13 @@ impl<'a> Session<'a> {
     }
 
     pub fn end_turn(&mut self, has_ended: bool) {
-        if let Some((team, state, _)) = self.turn.take().filter(|_| !has_ended) {
-            self.teams.insert(team, state);
+        match self.turn.take() {
+            Some((_, mut state, _)) if has_ended => {
+                state.stacks.iter_mut().for_each(Stack::clear);
+                self.spare_stacks.push(state.stacks);
+            }
+            Some((team, state, _)) => _ = self.teams.insert(team, state),
+            None => {}
         }
     }
 
@@ -117,6 +127,14 @@ impl<'a> Session<'a> {
         };
         let [a, b, c, d] = lane.arguments;
         let (site, address, bytes) = (number(a), b as usize, c as usize);
+        let is_locking = team.is_locking[thread] == Some(true);
+        let scope = |is_narrow| {
+            if is_narrow || is_locking {
+                WITHIN_TEAM
+            } else {
+                0
+            }
+        };
         let mut it = Thread {
             launch: self.launch,
             shared: self.shared,
@@ -136,11 +154,7 @@ impl<'a> Session<'a> {
             Op::Overwrite => it.access(0, a as usize, b as usize, WRITES, 0).map(|_| 0)?,
             Op::Copy => it.copy(site, address, c as usize, d as usize).map(|()| 0)?,
             Op::Atomic => {
-                let flags = d | if self.shared.contains(address) {
-                    WITHIN_TEAM
-                } else {
-                    0
-                };
+                let flags = d | scope(self.shared.contains(address));
                 // The access follows what it acquires, and precedes what it releases.
                 it.team.clocks.atomic(
                     thread,
@@ -156,8 +170,13 @@ impl<'a> Session<'a> {
                 tagged(taint)
             }
             Op::Fence => {
-                it.team.clocks.fence(thread, a);
-                self.has_acquired |= acquires_widely(a);
+                let flags = a | scope(false);
+                it.team.clocks.fence(thread, flags);
+                self.has_acquired |= acquires_widely(flags);
+                0
+            }
+            Op::InLockRoutine => {
+                it.team.is_locking[thread] = Some(a != 0);
                 0
             }
             Op::Declare => {

@@ -33,6 +33,11 @@ impl Stack {
         self.variables.push((variable, site));
     }
 
+    pub fn clear(&mut self) {
+        self.states.clear();
+        self.variables.clear();
+    }
+
     /// Forgets the variables below `address`.
     pub fn release(&mut self, top: usize, address: usize) {
         self.states.truncate((top - address) / WORD_BYTES);

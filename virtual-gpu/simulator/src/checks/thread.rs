@@ -5,7 +5,7 @@ use std::sync::Arc;
 use devicertl_virtual_abi::Span;
 use devicertl_virtual_abi::check::{READS, WRITES};
 
-use crate::checks::advice::{self, Use};
+use crate::checks::advice::{self, Parties, Use};
 use crate::checks::clocks::{Clocks, Numbering};
 use crate::checks::history::{Access, Accessor, Race};
 use crate::checks::object::*;
@@ -23,6 +23,8 @@ use crate::state::memory::PAGE_BYTES;
 pub struct TeamState {
     pub clocks: Clocks,
     pub stacks: Vec<Stack>,
+    /// For each thread, whether it is in a lock routine now. `None` if it has never been.
+    pub is_locking: Vec<Option<bool>>,
     /// The program's own team-shared variables.
     pub shared: Vec<Object>,
 }
@@ -203,14 +205,15 @@ impl Thread<'_> {
                     site: it.site(race.earlier.site()),
                     text: format!("{} earlier by {who}", verb(race.earlier)),
                 };
+                let is_across_teams = !it.team.clocks.is_own(race.earlier.thread);
+                let parties = match it.team.is_locking[it.thread] {
+                    _ if race.is_in_another_launch => Parties::Regions,
+                    Some(_) if is_across_teams => Parties::TeamsWithLocks,
+                    _ => Parties::Threads,
+                };
                 let both_write = access.writes() && race.earlier.writes();
-                advice::race(
-                    it.object(address),
-                    it.using(site, verb(access)),
-                    earlier,
-                    both_write,
-                    race.is_in_another_launch,
-                )
+                let later = it.using(site, verb(access));
+                advice::race(it.object(address), later, earlier, both_write, parties)
             });
         }
         Ok(read)

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use serde_json::json;
 
-use crate::reports::site::Site;
+use crate::reports::site::{Site, readable};
 
 /// The variables in which MPI's launchers give a process its rank.
 const RANKS: [&str; 4] = [
@@ -62,11 +62,16 @@ impl Finding {
         }
     }
 
-    /// Adds a label, if there is a `site` whose line is known.
+    /// Adds a label, if there is a `site` whose line is known. A function of the runtime gets a note.
     pub fn label<'a>(mut self, site: impl Into<Option<&'a Site>>, text: impl Into<String>) -> Self {
-        let site = site.into().filter(|site| site.line != 0);
-        self.labels
-            .extend(site.map(|site| (site.clone(), text.into())));
+        match site.into() {
+            Some(site) if site.line != 0 => self.labels.push((site.clone(), text.into())),
+            Some(site) if !site.function.is_empty() => {
+                self.notes
+                    .push(format!("{}, in {}", text.into(), readable(&site.function)));
+            }
+            _ => {}
+        }
         self
     }
 

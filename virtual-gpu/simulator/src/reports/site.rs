@@ -22,6 +22,8 @@ pub struct Site {
     pub is_indexed: bool,
     /// Whether it is outside any parallel region, where the source has one thread for each team.
     pub is_for_team: bool,
+    /// The symbol of the function, if it is the runtime's and so has no lines.
+    pub function: String,
 }
 
 impl Site {
@@ -37,8 +39,16 @@ impl Site {
     /// Reads a line of an image's table of sites.
     pub(crate) fn parse(text: &str) -> Self {
         let mut fields = text.split('\t');
-        let [file, line, column, variable, operator, index, team] =
-            [(); 7].map(|()| fields.next().unwrap_or_default());
+        let [
+            file,
+            line,
+            column,
+            variable,
+            operator,
+            index,
+            team,
+            function,
+        ] = [(); 8].map(|()| fields.next().unwrap_or_default());
         Self {
             file: file.into(),
             line: line.parse().unwrap_or(0),
@@ -47,6 +57,7 @@ impl Site {
             operator: operator.into(),
             is_indexed: !index.is_empty(),
             is_for_team: !team.is_empty(),
+            function: function.into(),
         }
     }
 }
