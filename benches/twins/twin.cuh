@@ -16,12 +16,12 @@ static void copy_to_host(void *host, const void *device, size_t bytes) {
   check(cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost));
 }
 
-// Times the kernels that `launch` queues.
-template <class Launch> void queued(Launch launch) {
+// Times the kernels that `launch` queues on `stream`.
+template <class Launch> void queued(Launch launch, cudaStream_t stream = nullptr) {
   static auto timer = (const kernel_timer *)dlsym(dlopen("libcuda.so", RTLD_LAZY), "kernel_timer");
-  timer->before_launch(nullptr);
+  timer->before_launch(stream);
   launch();
-  timer->after_launch(nullptr);
+  timer->after_launch(stream);
   check(cudaGetLastError());
 }
 

@@ -7,6 +7,7 @@ mod doctor;
 mod flags;
 mod inspect;
 mod install;
+mod new;
 mod profile;
 mod run;
 mod rust_library;
@@ -55,6 +56,8 @@ enum Command {
     Cxx(compile::Compile),
     /// Compile and link Fortran: flang with OpenMP offloading and this runtime
     Fc(compile::Compile),
+    /// Make a Cargo project with a Rust kernel
+    New(new::New),
     /// Compile a Rust crate to a library that target regions can call
     Rust(rust_library::RustLibrary),
     /// List the GPUs here, and the virtual ones
@@ -86,6 +89,7 @@ pub fn execute() -> anyhow::Result<ExitCode> {
         Command::Cc(compiler) => compiler.execute(Language::C),
         Command::Cxx(compiler) => compiler.execute(Language::Cxx),
         Command::Fc(compiler) => compiler.execute(Language::Fortran),
+        Command::New(project) => project.execute(),
         Command::Rust(library) => library.execute(),
         Command::Devices(devices) => devices.execute(),
         Command::Inspect(inspect) => inspect.execute(),

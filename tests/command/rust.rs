@@ -69,6 +69,63 @@ fn a_project_of_its_own_builds_for_every_gpu_and_runs() {
 }
 
 #[test]
+fn a_new_project_runs_without_tools_and_has_builds_that_find_mistakes() {
+    let shell = Shell::new();
+    // At this level the simulator is the one that the other project has built.
+    let cargo = format!(
+        r#"cd waves; export CARGO_TARGET_DIR="{TARGET}"
+        run() {{ cargo --offline --config profile.dev.package.devicertl-simulator.opt-level=0 "$@"; }}"#
+    );
+    let output = shell.ok(&format!(
+        r#"devicertl new waves; cp "$CHECKOUT/Cargo.lock" waves; {cargo}
+        run run; devicertl inspect "$CARGO_TARGET_DIR/debug/waves"
+        echo without tools; export CUDA_PATH=/nowhere DEVICERTL_LLVM=/nowhere; touch build.rs
+        run run; run test; devicertl inspect "$CARGO_TARGET_DIR/debug/waves""#
+    ));
+    let (with_tools, without) = output.split_once("without tools").unwrap();
+    assert_mentions(
+        with_tools,
+        &["[5.0, 13.0] on Virtual", "image sm_90", "image gfx90a"],
+    );
+    assert_mentions(without, &["[5.0, 13.0] on Virtual", "1 passed"]);
+    assert!(
+        !without.contains("image sm_") && !without.contains("image gfx"),
+        "{without}"
+    );
+    shell.refuses("devicertl new waves", &["waves exists"]);
+    shell.refuses("devicertl new 'a b'", &["cannot name a package"]);
+    shell.refuses("devicertl new other --source .", &["--source"]);
+
+    shell.ok(r#"cat mistakes_in_kernels.rs >> waves/kernels/src/lib.rs; cp mistakes.rs waves/src/main.rs"#);
+    let run = |profile| {
+        shell.run(&format!(
+            "{cargo}; DEVICERTL_ARCH=virtual32 DEVICERTL_KERNELS={profile} run run"
+        ))
+    };
+    let checked = run("check");
+    assert_mentions(&checked.stderr, &["error[race]", "// race"]);
+    let found = [
+        "0: kernel `mistake` failed",
+        "error[out-of-bounds]",
+        "// bounds",
+        "4: ok",
+    ];
+    assert_mentions(&checked.stdout, &found);
+    let panics = [
+        "0: ok",
+        "add with overflow",
+        "assertion failed: out.is_empty()",
+        "4: ok",
+    ];
+    assert_mentions(&run("debug").stdout, &panics);
+    assert_eq!(run("release").stdout, "0: ok\n1: ok\n2: ok\n3: ok\n4: ok\n");
+    assert_mentions(
+        &run("fast").stderr,
+        &["must be `release`, `debug` or `check`"],
+    );
+}
+
+#[test]
 fn c_calls_rust_from_a_target_region() {
     let shell = Shell::new();
     let build = |arch| {

@@ -1,6 +1,7 @@
 // What one thread writes, another sees after a barrier, a lock or an acquire, although clang marks the
 // address `noalias`: for each mapped variable under -g, and for a `restrict` pointer in any build.
 // compile: -g
+// needs: locks-across-teams
 #include "check.h"
 
 enum { THREADS = 64, TRIPS = 256, SUM = TRIPS * (TRIPS - 1) / 2 };

@@ -1,5 +1,6 @@
 ! Each construct and clause that flang accepts in a target region, but for those of the other programs.
 ! compile: -fopenmp-version=52
+! unchecked: it reads a stale copy on purpose, and has `critical` across teams
 module routines
   implicit none
 contains

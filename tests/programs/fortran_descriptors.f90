@@ -1,6 +1,7 @@
 ! Array descriptors reach each launch as they are at that moment, also when the launch is queued.
 ! env: DEVICERTL_LAUNCH=fast
 ! only: nvidia
+! unchecked: the pool of `DEVICERTL_LAUNCH=fast` hides allocations from the checker
 module fields
   implicit none
   integer, allocatable :: weights(:)

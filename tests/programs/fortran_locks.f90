@@ -1,4 +1,5 @@
 ! flang leaves it to the runtime to keep a warp's lanes apart in critical regions and at locks.
+! needs: locks-across-teams
 program fortran_locks
   use omp_lib
   implicit none

@@ -1,5 +1,6 @@
 // Blocks and allocators of a shared library's kernels can be used and freed by the program's.
 // library: parts/free_across_libraries_lib.c
+// unchecked: it looks for freed blocks to be reused, which the checker prevents
 #include "check.h"
 
 void *library_allocates(size_t alignment, size_t bytes, omp_allocator_handle_t allocator);

@@ -2,6 +2,7 @@
 // env: DEVICERTL_LAUNCH=fast
 // only: nvidia
 // prints: host 1, device 2, host 3
+// unchecked: the pool of `DEVICERTL_LAUNCH=fast` hides allocations from the checker
 #include "check.h"
 #include <pthread.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 // A lock and a critical region exclude across the whole device, and publish plain stores.
+// needs: locks-across-teams
 #include "check.h"
 
 int main(void) {

@@ -19,7 +19,7 @@ use devicertl_llvm::{Attribute, Builder, Module, Opcode, Place, Type, Value, Vis
 use crate::{Error, Target};
 
 /// The extern static that stands for the team-shared memory whose size the launch chooses.
-const DYNAMIC_SHARED: &str = "__devicertl_dynamic_shared";
+pub const DYNAMIC_SHARED: &str = "__devicertl_dynamic_shared";
 
 const INLINE: &str = ".devicertl.inline";
 

@@ -16,7 +16,7 @@ mod rustc;
 mod target;
 
 pub use error::Error;
-pub use finish::{finish, optimise};
+pub use finish::{DYNAMIC_SHARED, finish, optimise};
 pub use heap::{DEFAULT_HEAP_BYTES, MAX_HEAP_BYTES, MIN_HEAP_BYTES, heap_module};
 pub use launch_library::launch_library;
 pub use libs::{Members, libs_members};

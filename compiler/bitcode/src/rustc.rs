@@ -73,8 +73,13 @@ impl Rustc {
     ) -> Result<Vec<u8>, Error> {
         let package = manifest.parent().and_then(Path::file_name);
         let package = package.unwrap_or_default().to_string_lossy();
-        // Many crates' folders have the same name.
-        let place = BuildHasherDefault::<DefaultHasher>::new().hash_one(manifest);
+        // Many crates' folders have the same name. And cargo keeps a build for each set of flags,
+        // whose file it does not write again.
+        let place = BuildHasherDefault::<DefaultHasher>::new().hash_one((
+            manifest,
+            cargo_flags,
+            rustc_flags,
+        ));
         let output = target_dir.join(format!("{package}-{place:016x}-{}.bc", target.name));
         let mut emit = std::ffi::OsString::from("--emit=llvm-bc=");
         emit.push(&output);

@@ -1,6 +1,6 @@
 //! Source locations, and the debug information that holds them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 
 use llvm_sys::LLVMDbgRecordKind;
@@ -65,6 +65,21 @@ impl Value {
             line,
             column,
         ))
+    }
+
+    /// Gives an inlined instruction the location of the innermost call in a wanted file, if any is.
+    pub fn locate_at_caller(self, is_wanted: impl Fn(&Path) -> bool) {
+        let own = llvm!(debuginfo::LLVMInstructionGetDebugLoc(self.0));
+        let locations = walk(own, |at| llvm!(debuginfo::LLVMDILocationGetInlinedAt(at)));
+        let wanted = locations.into_iter().find(|&location| {
+            llvm!(debuginfo::LLVMInstructionSetDebugLoc(self.0, location));
+            self.source_position()
+                .is_some_and(|(file, ..)| is_wanted(&file))
+        });
+        llvm!(debuginfo::LLVMInstructionSetDebugLoc(
+            self.0,
+            wanted.unwrap_or(own)
+        ));
     }
 
     /// The source's variables that are declared just before an instruction: each one's address and name.

@@ -8,7 +8,9 @@ use std::ptr::null_mut;
 use llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
 use llvm_sys::prelude::*;
 
-use crate::{Context, Error, Type, Value, c_string, copy_text, llvm, take_message, walk};
+use crate::{
+    Context, Error, Linkage, Type, Value, Visibility, c_string, copy_text, llvm, take_message, walk,
+};
 
 thread_local! {
     static ERRORS: RefCell<String> = const { RefCell::new(String::new()) };
@@ -291,6 +293,19 @@ impl Module {
         let other = ManuallyDrop::new(other);
         llvm!(linker::LLVMLinkModules2(self.0, other.0));
         recorded_errors()
+    }
+
+    /// Takes from a vendor's `library` only the functions that this module calls.
+    pub fn link_needed(&self, library: Module) -> Result<(), Error> {
+        for function in library.functions() {
+            if !function.is_declaration() && function.linkage() == Linkage::LLVMExternalLinkage {
+                function.set_linkage(
+                    Linkage::LLVMLinkOnceODRLinkage,
+                    Visibility::LLVMHiddenVisibility,
+                );
+            }
+        }
+        self.link_portable(library)
     }
 
     /// Like [`Self::link`], for code that suits any target.

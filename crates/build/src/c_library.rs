@@ -9,16 +9,17 @@ use devicertl_image::Image;
 
 use devicertl_toolchain::{Arch, Llvm};
 
-use crate::Error;
 use crate::codegen::run;
 use crate::package::{Package, target_of};
+use crate::profile::Profile;
 use crate::rules::Caller;
+use crate::{Error, dimensions, maths};
 
 /// The library of the crate in `folder`: its code for the host, and one more object that carries
 /// its bitcode for each of `archs`, where clang's link step looks for device code.
 pub fn c_library(folder: &Path, archs: &[Arch], target_dir: &Path) -> Result<Vec<u8>, Error> {
     let llvm = Llvm::find()?;
-    let package = Package::open(folder, target_dir.into())?;
+    let package = Package::open(folder, target_dir.into(), Profile::Release)?;
     let scratch = tempfile::tempdir()?;
     let [images, object, library] =
         ["images", "device.o", "library.a"].map(|name| scratch.path().join(name));
@@ -29,6 +30,9 @@ pub fn c_library(folder: &Path, archs: &[Arch], target_dir: &Path) -> Result<Vec
         if !matches!(arch, Arch::Virtual(_)) {
             module.strip_debug_info();
         }
+        maths::link(&module, arch)?;
+        dimensions::take_users(&module);
+        dimensions::answer(&module, |_| true);
         devicertl_bitcode::optimise(&module, target_of(arch.vendor()))?;
         containers.extend(devicertl_image::pack(&Image {
             properties: [("triple", arch.vendor().triple()), ("arch", arch.cpu())].into(),

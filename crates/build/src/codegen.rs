@@ -5,23 +5,56 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use devicertl_bitcode::DYNAMIC_SHARED;
 use devicertl_llvm::{Attribute, Module, Place, TargetMachine, Value};
 use devicertl_retarget::Model;
 use devicertl_toolchain::{Arch, Cuda, Llvm, Vendor};
 
 use crate::entries::is_nvidia_kernel;
-use crate::{Error, Problem};
+use crate::{Error, Problem, dimensions, maths};
 
-/// Optimises for `arch`, and gives its code generator.
-pub fn optimise(module: &Module, arch: &Arch) -> Result<TargetMachine, Error> {
-    let machine = machine(arch)?;
-    if !matches!(arch, Arch::Virtual(_)) {
+/// Simplifies code for `check` without moving or adding an access.
+const FOR_THE_CHECKER: &str =
+    "cgscc(inline,function(sroa,instsimplify,simplifycfg<no-speculate-blocks>,dce)),globaldce";
+
+/// Optimises for `arch`, and gives its code generator. `flat` are the entries that are only launched
+/// in one dimension, unless all are.
+pub fn optimise(
+    module: &Module,
+    arch: &Arch,
+    flat: Option<&[Value]>,
+    is_checked: bool,
+) -> Result<TargetMachine, Error> {
+    let (machine, is_virtual) = (machine(arch)?, matches!(arch, Arch::Virtual(_)));
+    if !is_virtual {
         module.strip_debug_info();
     }
+    maths::link(module, arch)?;
     module.verify()?;
-    module.run_passes("default<O3>", Some(&machine))?;
+    if flat.is_some() && !is_checked {
+        // The runtime's code must be inlined into the entries first.
+        dimensions::mark_as_pure(module);
+        module.run_passes("thinlto-pre-link<O2>", Some(&machine))?;
+    }
+    dimensions::answer(module, |function| {
+        flat.is_none_or(|flat| flat.contains(&function))
+    });
+    module.run_passes(
+        if is_checked {
+            FOR_THE_CHECKER
+        } else {
+            "default<O3>"
+        },
+        Some(&machine),
+    )?;
+
+    let is_supplied = |name: &str| {
+        name.starts_with("llvm.")
+            || name == DYNAMIC_SHARED
+            || is_virtual && maths::is_the_vendors(name)
+    };
     let mut symbols = module.functions().into_iter().chain(module.globals());
-    match symbols.find(|symbol| symbol.is_declaration() && !symbol.name().starts_with("llvm.")) {
+    match symbols.find(|symbol| symbol.is_declaration() && !is_supplied(&symbol.name())) {
         Some(symbol) => Err(Problem::Undefined(symbol.name()).into()),
         None => Ok(machine),
     }
@@ -48,7 +81,9 @@ pub fn stack_is_unbounded(module: &Module) -> bool {
     // Strikes out functions that call only those already struck out.
     let mut unknown: HashSet<Value> = module.functions().into_iter().collect();
     loop {
-        let is_known = |callee: Value| callee.is_function() && !unknown.contains(&callee);
+        let is_known = |callee: Value| {
+            callee.assembly_text().is_some() || callee.is_function() && !unknown.contains(&callee)
+        };
         let calls_known = |function: &Value| {
             function
                 .instructions()

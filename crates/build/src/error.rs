@@ -42,11 +42,20 @@ pub enum Problem {
     #[error("cannot read {} ({reason}). Name the folder of a library crate", path.display())]
     Manifest { path: PathBuf, reason: String },
 
-    #[error("the crate in {} has no `#[kernel]` function", .0.display())]
+    #[error("the crate in {} has no `#[kernel]` function, or only generic ones that no `instantiate!` lists", .0.display())]
     NoKernels(PathBuf),
 
     #[error("the kernels call `{0}`, which nothing defines for a GPU. Define it in Rust")]
     Undefined(String),
+
+    #[error(
+        "the kernels call maths functions, and AMD's device libraries are not installed. Install \
+         them with `devicertl setup`, or set ROCM_PATH"
+    )]
+    NoRocm,
+
+    #[error("DEVICERTL_KERNELS is `{0}`, but must be `release`, `debug` or `check`")]
+    UnknownProfile(String),
 
     #[error("{tool} failed:\n{output}")]
     Tool { tool: String, output: String },

@@ -8,11 +8,15 @@
 //!
 //! The program then embeds the result with `devicertl_host::include_kernels!()`.
 
+mod archs;
 mod c_library;
 mod codegen;
+mod dimensions;
 mod entries;
 mod error;
+mod maths;
 mod package;
+mod profile;
 mod rules;
 
 use std::collections::BTreeMap;
@@ -21,7 +25,7 @@ use std::{env, fs};
 
 use devicertl_image::Image;
 use devicertl_kernel::abi::{
-    FEATURES_PROPERTY, HOST_FEATURES_PROPERTY, SIGNATURE_PROPERTY, STACK_PROPERTY,
+    FEATURES_PROPERTY, HOST_FEATURES_PROPERTY, KERNEL_PROPERTY, STACK_PROPERTY,
 };
 use devicertl_toolchain::Arch;
 
@@ -30,6 +34,7 @@ pub use c_library::c_library;
 pub use error::Error;
 use error::Problem;
 use package::Package;
+use profile::Profile;
 use rules::Caller;
 
 /// The stack for each thread of a kernel with indirect calls or recursion. Formatting a float, the
@@ -40,7 +45,11 @@ const UNBOUNDED_STACK_BYTES: &str = "8192";
 /// `archs`. Call it once, from a build script.
 ///
 /// `archs` is a list with commas, of names such as `sm_90`, `gfx90a`, `virtual32`, `virtual64` and
-/// `native`. The environment variable `DEVICERTL_ARCH` replaces it.
+/// `native`. `available` stands for two virtual GPUs and the real ones whose tools are here. The
+/// environment variable `DEVICERTL_ARCH` replaces the list.
+///
+/// `DEVICERTL_KERNELS=debug` adds overflow checks and `debug_assert!`. `check` does that too, and has
+/// the virtual GPUs look for races, bad accesses and uninitialised values.
 ///
 /// NVIDIA's GPUs need `ptxas`, and AMD's need LLVM's `ld.lld`. The virtual GPU needs neither.
 pub fn kernels(folder: impl AsRef<Path>, archs: &str) -> Result<(), Error> {
@@ -48,9 +57,14 @@ pub fn kernels(folder: impl AsRef<Path>, archs: &str) -> Result<(), Error> {
     let chosen = env::var("DEVICERTL_ARCH")
         .ok()
         .filter(|list| !list.is_empty());
-    let archs = parse_archs(chosen.as_deref().unwrap_or(archs))?;
+    let archs = archs::parse(chosen.as_deref().unwrap_or(archs))?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(Problem::NotInBuildScript)?);
-    let mut package = Package::open(folder.as_ref(), devicertl_bitcode::shared_target_dir(&out))?;
+    let profile = Profile::from_env()?;
+    let mut package = Package::open(
+        folder.as_ref(),
+        devicertl_bitcode::shared_target_dir(&out),
+        profile,
+    )?;
     package.follow_dependent()?;
     println!("cargo::rerun-if-changed=Cargo.toml");
 
@@ -73,10 +87,22 @@ pub fn kernels(folder: impl AsRef<Path>, archs: &str) -> Result<(), Error> {
         if kernels.is_empty() {
             return Err(Problem::NoKernels(folder.as_ref().into()).into());
         }
-        for (name, signature) in kernels {
-            properties.insert(format!("{SIGNATURE_PROPERTY}{name}"), signature.to_string());
+        let (spatial, mut flat) = (dimensions::take_users(&module), Vec::new());
+        for entry in kernels {
+            let has_dimensions = spatial.contains(&entry.function);
+            flat.extend((!has_dimensions).then_some(entry.function));
+            let (symbol, dimensions) = (entry.function.name(), if has_dimensions { 3 } else { 1 });
+            properties.insert(
+                format!("{KERNEL_PROPERTY}{}", entry.signature),
+                format!("{symbol} {dimensions} {}", entry.max_threads),
+            );
         }
-        let machine = codegen::optimise(&module, arch)?;
+        let is_checked = profile == Profile::Check && matches!(arch, Arch::Virtual(_));
+        let flat = (!spatial.is_empty()).then_some(&*flat);
+        let machine = codegen::optimise(&module, arch, flat, is_checked)?;
+        if is_checked {
+            devicertl_retarget::check_all(&module, &folder.as_ref().canonicalize()?);
+        }
         if codegen::stack_is_unbounded(&module) {
             properties.insert(STACK_PROPERTY.into(), UNBOUNDED_STACK_BYTES.into());
         }
@@ -92,15 +118,4 @@ pub fn kernels(folder: impl AsRef<Path>, archs: &str) -> Result<(), Error> {
         println!("cargo::rerun-if-changed={}", source.display());
     }
     Ok(fs::write(out.join("devicertl-kernels"), containers)?)
-}
-
-/// Unlike an OpenMP program, a Rust program can hold virtual GPUs beside others.
-fn parse_archs(list: &str) -> Result<Vec<Arch>, Error> {
-    let mut archs = Vec::new();
-    for name in list.split(',') {
-        let mut named = Arch::parse_list(name)?;
-        named.retain(|arch| !archs.contains(arch));
-        archs.extend(named);
-    }
-    Ok(archs)
 }

@@ -12,6 +12,7 @@ use devicertl_toolchain::Vendor;
 use serde::Deserialize;
 
 use crate::codegen::run;
+use crate::profile::Profile;
 use crate::rules::{self, Caller};
 use crate::{Error, Problem};
 
@@ -25,6 +26,7 @@ pub struct Package {
     /// The features of a GPU's build, if they are not the default ones.
     pub features: Option<Vec<String>>,
     target_dir: PathBuf,
+    profile: Profile,
     /// One run of rustc serves all of a vendor's GPUs.
     bitcode: RefCell<HashMap<Vendor, Vec<u8>>>,
 }
@@ -58,7 +60,7 @@ struct Settings {
 
 impl Package {
     /// The crate in `folder`, to be built under `target_dir`.
-    pub fn open(folder: &Path, target_dir: PathBuf) -> Result<Self, Error> {
+    pub fn open(folder: &Path, target_dir: PathBuf, profile: Profile) -> Result<Self, Error> {
         let manifest = std::path::absolute(folder.join("Cargo.toml"))?;
         let unreadable = |reason: String| Problem::Manifest {
             path: manifest.clone(),
@@ -85,6 +87,7 @@ impl Package {
             host_features,
             features: None,
             target_dir,
+            profile,
             bitcode: RefCell::default(),
         })
     }
@@ -124,8 +127,6 @@ impl Package {
         let bitcode = match compiled.entry(vendor) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => {
-                // The virtual GPU's reports name source lines.
-                let flags = ["-Cdebuginfo=line-tables-only"];
                 let list = self.features.as_ref().map(|it| it.join(","));
                 let chosen = list
                     .iter()
@@ -134,7 +135,7 @@ impl Package {
                     target,
                     &self.manifest,
                     &chosen.collect::<Vec<_>>(),
-                    &flags,
+                    self.profile.rustc_flags(),
                     &self.target_dir,
                 )?)
             }

@@ -3,8 +3,8 @@
 use devicertl_bitcode::Target;
 use devicertl_image::VERSION_SYMBOL;
 use devicertl_kernel::abi::{
-    ATOMIC_ADD_PREFIX, BODY_SUFFIX, CONSOLE_LINK, FIXED_PANIC, HAS_CONSOLE, MEMCMP, OUT_OF_BOUNDS,
-    SIGNATURE_SUFFIX,
+    ATOMIC_ADD_PREFIX, CONSOLE_LINK, FIXED_PANIC, HAS_CONSOLE, INSTANCE_SUFFIX, MEMCMP,
+    OUT_OF_BOUNDS, TEAM_MEMORY,
 };
 use devicertl_llvm::AtomicOperation::LLVMAtomicRMWBinOpFAdd;
 use devicertl_llvm::{Attribute, Builder, Module, Place, Value};
@@ -13,6 +13,9 @@ use crate::Error;
 
 /// What formats text, as it appears in symbols.
 const FORMATTING: [&str; 3] = ["3fmt", "7flt2dec", "6bignum"];
+
+/// Both vendors' address space for team-shared memory.
+const SHARED_MEMORY: u32 = 3;
 
 /// Who starts the code.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +29,7 @@ pub enum Caller {
 /// Finishes what rustc wrote.
 pub fn apply(module: &Module, target: &Target, caller: Caller) -> Result<(), Error> {
     add_floats_atomically(module);
+    add_team_variables(module);
     lighten_panics(module);
     keep_cold_code_small(module);
     if let Some(memcmp) = module.function("memcmp") {
@@ -42,12 +46,7 @@ pub fn apply(module: &Module, target: &Target, caller: Caller) -> Result<(), Err
     for symbol in module.functions().into_iter().chain(module.globals()) {
         let name = symbol.name();
         let wanted = match caller {
-            Caller::Host => {
-                name == CONSOLE_LINK
-                    || [BODY_SUFFIX, SIGNATURE_SUFFIX]
-                        .iter()
-                        .any(|end| name.ends_with(end))
-            }
+            Caller::Host => name == CONSOLE_LINK || name.ends_with(INSTANCE_SUFFIX),
             Caller::C => {
                 !name.starts_with("__devicertl_") && !name.starts_with("_R") && !name.contains('.')
             }
@@ -91,6 +90,27 @@ fn version(module: &Module) -> Value {
     );
     version.set_initializer(text);
     version
+}
+
+fn add_team_variables(module: &Module) {
+    for call in module
+        .function(TEAM_MEMORY)
+        .into_iter()
+        .flat_map(Value::calls)
+    {
+        let [bytes, alignment] =
+            [0, 1].map(|it| call.operand(it).as_int().expect("it is a constant"));
+        let of = module.context().int(8).array(bytes as u64);
+        let variable = module.add_global("team_variable", of, SHARED_MEMORY);
+        variable.set_initializer(of.undef());
+        // Neighbours in an array can then be loaded together.
+        variable.set_alignment(alignment.max(16) as u32);
+        variable.make_private();
+        call.replace_uses_with(variable.cast_to(call.type_of()));
+        // It was out of line only to be one call for each variable.
+        call.block().function().inline_always();
+        call.erase();
+    }
 }
 
 fn add_floats_atomically(module: &Module) {

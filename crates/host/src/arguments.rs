@@ -2,24 +2,34 @@
 
 use std::mem::MaybeUninit;
 
-use devicertl_kernel::{Atomic, AtomicValue, Partitioned, Plain, Reduction};
+use devicertl_kernel::abi::SHARED_ALIGNMENT;
+use devicertl_kernel::team::Cell;
+use devicertl_kernel::{
+    Atomic, AtomicValue, Element, Partitioned, PartitionedView, Plain, Reduction, View,
+};
 
+use crate::hazards::Access;
 use crate::reduction::Reductions;
-use crate::{Buffer, Device, Error, Result};
+use crate::{Buffer, Device, Error, Result, Shaped, Slice, SliceMut};
+
+/// The argument for a `&[team::Cell<T>]`: that many cells for each team.
+#[derive(Clone, Copy, Debug)]
+pub struct TeamShared(pub usize);
 
 /// A host value that can be passed for a kernel parameter of type `P`.
 ///
 /// | parameter | argument |
 /// |---|---|
-/// | `T`, any [`Plain`] type | `T` |
-/// | `&[T]` | `&Buffer<T>` |
-/// | [`Partitioned<T>`] | `&mut Buffer<T>` |
-/// | `&[`[`Atomic<T>`]`]` | `&mut Buffer<T>` |
+/// | `T`, any [`Element`] | `T` |
+/// | `&[T]` | `&Buffer<T>`, or a [`Slice`] |
+/// | [`Partitioned<T>`], `&[`[`Atomic<T>`]`]` | `&mut Buffer<T>`, or a [`SliceMut`] |
+/// | [`View<T>`], [`PartitionedView<T>`] | [`Buffer::view`], [`Buffer::view_mut`] |
+/// | `&[`[`Cell<T>`]`]` | [`TeamShared`] |
 /// | [`Reduction<T>`] | `&mut T`, which receives the result |
 #[diagnostic::on_unimplemented(
     message = "a kernel parameter of type `{P}` does not take `{Self}`",
     note = "`&[T]` takes `&Buffer<T>`; `Partitioned<T>` and `&[Atomic<T>]` take `&mut Buffer<T>`; \
-            `Reduction<T>` takes `&mut T`"
+            views take `view` and `view_mut`; `&[Cell<T>]` takes `TeamShared`; `Reduction<T>` takes `&mut T`"
 )]
 pub trait Argument<P>: Sized + sealed::Sealed<P> {
     #[doc(hidden)]
@@ -41,14 +51,26 @@ mod sealed {
 }
 
 /// A launch's arguments, in the words that `devicertl_kernel::abi::Parameter` reads.
-pub struct Packed<'a> {
-    pub(crate) device: Device,
+pub struct Packed {
+    device: Device,
     pub(crate) words: Vec<MaybeUninit<u64>>,
-    pub(crate) reductions: Reductions<'a>,
+    pub(crate) accesses: Vec<Access>,
+    pub(crate) shared_bytes: u32,
+    pub(crate) reductions: Reductions,
 }
 
-impl Packed<'_> {
-    pub(crate) fn push<T: Plain>(&mut self, value: T) {
+impl Packed {
+    pub(crate) fn new(device: Device, teams: usize) -> Self {
+        Self {
+            device,
+            words: Vec::with_capacity(32),
+            accesses: Vec::new(),
+            shared_bytes: 0,
+            reductions: Reductions::new(teams),
+        }
+    }
+
+    fn push<T: Element>(&mut self, value: T) {
         let start = self.words.len();
         self.words
             .resize(start + size_of::<T>().div_ceil(8), MaybeUninit::zeroed());
@@ -61,22 +83,41 @@ impl Packed<'_> {
         };
     }
 
-    fn push_buffer<T: Plain>(&mut self, buffer: &Buffer<T>) -> Result<()> {
-        if buffer.memory.device != self.device {
-            let [buffer, kernel] =
-                [buffer.memory.device, self.device].map(|device| device.info().uid.clone());
-            return Err(Error::WrongDevice { buffer, kernel });
+    fn push_view<T: Element, const D: usize>(
+        &mut self,
+        slice: Slice<T>,
+        extent: [usize; D],
+        writes: bool,
+    ) -> Result<()> {
+        self.accesses.push(slice.access_by(self.device, writes)?);
+        self.push(slice.side().1);
+        self.push(extent);
+        Ok(())
+    }
+
+    fn push_slice<T: Element>(&mut self, slice: Slice<T>, writes: bool) -> Result<()> {
+        self.push_view(slice, [slice.len()], writes)
+    }
+
+    fn push_cells<T>(&mut self, length: usize) -> Result<()> {
+        // No GPU has this much, and the driver refuses less.
+        const MOST_BYTES: u128 = 1 << 20;
+        let start = (self.shared_bytes as usize).next_multiple_of(SHARED_ALIGNMENT);
+        let bytes = start as u128 + length as u128 * size_of::<T>() as u128;
+        if bytes > MOST_BYTES {
+            return Err(Error::TooMuchShared { bytes });
         }
-        self.push([buffer.memory.address, buffer.len()]);
+        self.shared_bytes = bytes as u32;
+        self.push([start, length]);
         Ok(())
     }
 }
 
 macro_rules! arguments {
-    ($($bound:ident: $argument:ty => $parameter:ty, |$value:ident, $packed:ident| $pack:expr;)*) => {$(
-        impl<T: $bound> sealed::Sealed<$parameter> for $argument {}
+    ($([$($generics:tt)*] $argument:ty => $parameter:ty, |$value:ident, $packed:ident| $pack:expr;)*) => {$(
+        impl<$($generics)*> sealed::Sealed<$parameter> for $argument {}
 
-        impl<T: $bound> Argument<$parameter> for $argument {
+        impl<$($generics)*> Argument<$parameter> for $argument {
             fn pack(self, $packed: &mut Packed) -> Result<()> {
                 let $value = self;
                 $pack
@@ -86,14 +127,24 @@ macro_rules! arguments {
 }
 
 arguments! {
-    Plain: T => T, |value, packed| {
+    [T: Element] T => T, |value, packed| {
         packed.push(value);
         Ok(())
     };
-    Plain: &Buffer<T> => &[T], |buffer, packed| packed.push_buffer(buffer);
-    Plain: &mut Buffer<T> => Partitioned<'_, T>, |buffer, packed| packed.push_buffer(buffer);
-    AtomicValue: &mut Buffer<T> => &[Atomic<T>], |buffer, packed| packed.push_buffer(buffer);
-    Plain: &mut T => Reduction<'_, T>, |result, packed| {
+    [T: Element] &Buffer<T> => &[T], |buffer, packed| packed.push_slice(buffer.into(), false);
+    [T: Element] Slice<'_, T> => &[T], |slice, packed| packed.push_slice(slice, false);
+    [T: Element] &mut Buffer<T> => Partitioned<'_, T>, |buffer, packed| packed.push_slice((&*buffer).into(), true);
+    [T: Element] SliceMut<'_, T> => Partitioned<'_, T>, |slice, packed| packed.push_slice(slice.0, true);
+    [T: AtomicValue] &mut Buffer<T> => &[Atomic<T>], |buffer, packed| packed.push_slice((&*buffer).into(), true);
+    [T: AtomicValue] SliceMut<'_, T> => &[Atomic<T>], |slice, packed| packed.push_slice(slice.0, true);
+    [T: Element, const D: usize] Shaped<Slice<'_, T>, D> => View<'_, T, D>, |view, packed| {
+        packed.push_view(view.slice, view.extent, false)
+    };
+    [T: Element, const D: usize] Shaped<SliceMut<'_, T>, D> => PartitionedView<'_, T, D>, |view, packed| {
+        packed.push_view(view.slice.0, view.extent, true)
+    };
+    [T: Plain] TeamShared => &[Cell<T>], |cells, packed| packed.push_cells::<T>(cells.0);
+    [T: Plain] &mut T => Reduction<'_, T>, |result, packed| {
         let addresses = packed.reductions.add(packed.device, result)?;
         packed.push(addresses);
         Ok(())

@@ -1,12 +1,13 @@
 //! Arrays in a device's memory.
 
 use std::marker::PhantomData;
+use std::ops::RangeBounds;
 
-use devicertl_kernel::Plain;
+use devicertl_kernel::Element;
 
 use crate::backend::Place;
 use crate::memory::{ALIGNMENT, Allocation};
-use crate::{Device, Error, Result};
+use crate::{Device, Result, Shaped, Slice, SliceMut};
 
 /// An array in a device's memory, which is freed when this is dropped.
 ///
@@ -20,7 +21,7 @@ use crate::{Device, Error, Result};
 /// # Ok::<(), devicertl_host::Error>(())
 /// ```
 ///
-/// It holds only [`Plain`] data: a host pointer would mean nothing to the device.
+/// It holds only [`Element`]s: a host pointer would mean nothing to the device.
 ///
 /// ```compile_fail,E0277
 /// # let device = devicertl_host::Device::any().unwrap();
@@ -35,30 +36,31 @@ pub struct Buffer<T> {
 
 impl Device {
     /// A buffer that holds a copy of `data`.
-    pub fn upload<T: Plain>(self, data: &[T]) -> Result<Buffer<T>> {
-        let mut buffer = Buffer::new(self, data.len(), Allocation::new)?;
+    pub fn upload<T: Element>(self, data: &[T]) -> Result<Buffer<T>> {
+        let mut buffer = Buffer::new(self, data.len(), Place::Device, Allocation::new)?;
         buffer.copy_from(data)?;
         Ok(buffer)
     }
 
     /// A buffer of `length` elements whose bytes are all zero.
-    pub fn zeros<T: Plain>(self, length: usize) -> Result<Buffer<T>> {
-        Buffer::new(self, length, Allocation::zeroed)
+    pub fn zeros<T: Element>(self, length: usize) -> Result<Buffer<T>> {
+        Buffer::zeroed(self, length, Place::Device)
     }
 }
 
-impl<T: Plain> Buffer<T> {
+impl<T: Element> Buffer<T> {
+    pub(crate) fn zeroed(device: Device, length: usize, place: Place) -> Result<Self> {
+        Self::new(device, length, place, Allocation::zeroed)
+    }
+
     fn new(
         device: Device,
         length: usize,
+        place: Place,
         allocate: fn(Device, u128, Place) -> Result<Allocation>,
     ) -> Result<Self> {
         const { assert!(align_of::<T>() <= ALIGNMENT) };
-        let memory = allocate(
-            device,
-            length as u128 * size_of::<T>() as u128,
-            Place::Device,
-        )?;
+        let memory = allocate(device, length as u128 * size_of::<T>() as u128, place)?;
         Ok(Self {
             memory,
             length,
@@ -76,35 +78,67 @@ impl<T: Plain> Buffer<T> {
         self.length == 0
     }
 
+    /// A part of it, to read. Like indexing a slice, this panics if the range does not fit.
+    #[track_caller]
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Slice<'_, T> {
+        Slice::from(self).slice(range)
+    }
+
+    /// A part of it, to write.
+    #[track_caller]
+    pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> SliceMut<'_, T> {
+        SliceMut(self.slice(range))
+    }
+
+    /// Its elements as `[x, y]` or `[x, y, z]`, with neighbours along x adjacent.
+    pub fn view<const D: usize>(&self, extent: [usize; D]) -> Result<Shaped<Slice<'_, T>, D>> {
+        Slice::from(self).view(extent)
+    }
+
+    /// The same, to write.
+    pub fn view_mut<const D: usize>(
+        &mut self,
+        extent: [usize; D],
+    ) -> Result<Shaped<SliceMut<'_, T>, D>> {
+        SliceMut::from(self).view_mut(extent)
+    }
+
     /// Replaces the contents by `data`, which must have the same length.
     pub fn copy_from(&mut self, data: &[T]) -> Result<()> {
-        self.check_length(data)?;
-        // SAFETY: the lengths are equal, and this borrow of the buffer is the only one.
-        unsafe { self.memory.write(data.as_ptr().cast()) }
+        SliceMut::from(self).copy_from(data)
+    }
+
+    /// Replaces the contents by those of another buffer of the same device and length.
+    pub fn copy_from_buffer<'a>(&'a mut self, other: impl Into<Slice<'a, T>>) -> Result<()> {
+        self.memory
+            .device
+            .in_turn(|stream| stream.copy(self, other))
+    }
+
+    /// Sets every element to `value`.
+    pub fn fill(&mut self, value: T) -> Result<()> {
+        SliceMut::from(self).fill(value)
     }
 
     /// Copies the contents to `data`, which must have the same length.
     pub fn copy_to(&self, data: &mut [T]) -> Result<()> {
-        self.check_length(data)?;
-        // SAFETY: the lengths are equal, and any bytes make a `Plain` value.
-        unsafe { self.memory.read(data.as_mut_ptr().cast()) }
+        Slice::from(self).copy_to(data)
     }
 
     /// A copy of the contents.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        let mut data = Vec::<T>::with_capacity(self.length);
-        // SAFETY: there is room for every element, and `read` writes each.
-        unsafe {
-            self.memory.read(data.as_mut_ptr().cast())?;
-            data.set_len(self.length);
-        }
-        Ok(data)
+        Slice::from(self).to_vec()
     }
+}
 
-    fn check_length(&self, data: &[T]) -> Result<()> {
-        let (buffer, slice) = (self.length, data.len());
-        (buffer == slice)
-            .then_some(())
-            .ok_or(Error::WrongLength { buffer, slice })
+impl<'a, T: Element> From<&'a Buffer<T>> for Slice<'a, T> {
+    fn from(buffer: &'a Buffer<T>) -> Self {
+        Self::of(&buffer.memory, buffer.length)
+    }
+}
+
+impl<'a, T: Element> From<&'a mut Buffer<T>> for SliceMut<'a, T> {
+    fn from(buffer: &'a mut Buffer<T>) -> Self {
+        Self(Slice::from(&*buffer))
     }
 }

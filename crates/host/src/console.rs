@@ -8,7 +8,7 @@ use crate::backend::{Loaded, Place};
 use crate::memory::Allocation;
 use crate::{Device, Error, Result};
 
-/// The host's end of a program's [`Console`]. Use it only while holding the device for a launch.
+/// The host's end of a program's [`Console`].
 pub struct Receiver {
     /// In host memory, so it can be read even after a trap has spoiled the device.
     console: Allocation,
@@ -25,6 +25,16 @@ impl Receiver {
         };
         receiver.reset_link()?;
         Ok(receiver)
+    }
+
+    /// Whether a kernel has printed or panicked. One that is running may be about to.
+    pub fn has_news(&self) -> bool {
+        let console = self.console.pointer::<Console>();
+        // SAFETY: both are words that a device writes whole, and that the host only reads here.
+        unsafe {
+            (&raw const (*console).printed).read_volatile() != 0
+                || (&raw const (*console).panic.kind).read_volatile() != PanicKind::NONE
+        }
     }
 
     /// Prints what `kernel` printed, and gives its panic if it had one.
@@ -59,7 +69,13 @@ impl Receiver {
         let mut link = ConsoleLink::to(ptr::null_mut());
         let backend = self.console.device.backend()?;
         // SAFETY: the program's variable has this type.
-        unsafe { backend.read((&raw mut link).cast(), self.link, size_of_val(&link))? };
+        unsafe {
+            backend.copy(
+                (Place::Host, (&raw mut link).expose_provenance()),
+                (Place::Device, self.link),
+                size_of_val(&link),
+            )?
+        };
         Ok(link.reserved as usize)
     }
 
@@ -67,7 +83,13 @@ impl Receiver {
         let link = ConsoleLink::to(self.console.pointer());
         let backend = self.console.device.backend()?;
         // SAFETY: the program's variable has this type, and none of its kernels is running.
-        unsafe { backend.write(self.link, (&raw const link).cast(), size_of_val(&link)) }
+        unsafe {
+            backend.copy(
+                (Place::Device, self.link),
+                (Place::Host, (&raw const link).expose_provenance()),
+                size_of_val(&link),
+            )
+        }
     }
 }
 

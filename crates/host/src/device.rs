@@ -1,14 +1,14 @@
 //! Counting, choosing and using devices.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::{fmt, ptr};
 
 use devicertl_simulator::Model;
 
 use crate::backend::{self, Backend, Found};
 use crate::info::tidy_uid;
-
-use crate::{DeviceInfo, Error, Result};
+use crate::queue::Queue;
+use crate::{DeviceInfo, Error, Result, Stream, lock};
 
 static GPUS: LazyLock<Result<Vec<State>>> =
     LazyLock::new(|| Ok(backend::gpus()?.into_iter().map(State::new).collect()));
@@ -22,7 +22,10 @@ struct State {
     info: DeviceInfo,
     backend: Box<dyn Backend>,
     /// The failure after which the driver takes no more work.
-    spoiled_by: OnceLock<Error>,
+    spoiled_by: Mutex<Option<Error>>,
+    /// The stream of the calls that wait, which hold its lock.
+    turns: Mutex<Option<Stream>>,
+    zeroing_queue: OnceLock<Arc<Queue>>,
 }
 
 impl State {
@@ -30,7 +33,9 @@ impl State {
         Self {
             info,
             backend,
-            spoiled_by: OnceLock::new(),
+            spoiled_by: Mutex::default(),
+            turns: Mutex::default(),
+            zeroing_queue: OnceLock::new(),
         }
     }
 }
@@ -134,7 +139,7 @@ impl Device {
 
     /// The way to the device, while it takes work.
     pub(crate) fn backend(self) -> Result<&'static dyn Backend> {
-        match self.0.spoiled_by.get() {
+        match &*lock(&self.0.spoiled_by) {
             None => Ok(&*self.0.backend),
             Some(cause) => Err(Error::Spoiled {
                 device: self.info().to_string(),
@@ -144,7 +149,33 @@ impl Device {
     }
 
     pub(crate) fn spoil(self, cause: &Error) {
-        self.0.spoiled_by.get_or_init(|| cause.clone());
+        lock(&self.0.spoiled_by).get_or_insert_with(|| cause.clone());
+    }
+
+    /// Names a panic as the cause, if its trap has spoiled the device.
+    pub(crate) fn explain(self, panic: &Error) {
+        if let Some(cause @ Error::Fault { .. }) = &mut *lock(&self.0.spoiled_by) {
+            *cause = panic.clone();
+        }
+    }
+
+    /// Has `work` put jobs on the device's own stream, and waits for them.
+    pub(crate) fn in_turn(self, work: impl FnOnce(&Stream) -> Result<()>) -> Result<()> {
+        let mut turn = lock(&self.0.turns);
+        let stream = match &mut *turn {
+            Some(stream) => stream,
+            none => none.insert(self.stream()?),
+        };
+        let queued = work(stream);
+        stream.wait().and(queued)
+    }
+
+    pub(crate) fn zeroing_queue(self) -> Result<&'static Queue> {
+        if let Some(queue) = self.0.zeroing_queue.get() {
+            return Ok(queue);
+        }
+        let queue = Queue::new(self)?;
+        Ok(self.0.zeroing_queue.get_or_init(|| queue))
     }
 }
 

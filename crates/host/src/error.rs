@@ -39,7 +39,7 @@ pub enum Error {
     /// The program lacks the kernel, or has one of that name with other parameters.
     #[error(
         "the program has no kernel `{kernel}` with these parameters. Check that build.rs builds \
-         the crate that defines it, and that no `cfg` changes their types on a GPU"
+         the crate that defines it, that `instantiate!` lists it if it is generic, and that no `cfg` changes their types on a GPU"
     )]
     NoSuchKernel { kernel: &'static str },
 
@@ -57,10 +57,32 @@ pub enum Error {
     /// No GPU can launch that many, or that few, teams or threads.
     #[error(
         "cannot launch {} teams of {} threads: a launch has 1 to {} teams of 1 to {} threads, and \
-         at most {} threads in all",
+         at most {} threads in all. It has at most 65535 teams along y and z, and 64 threads along z",
         shape.teams, shape.threads, Shape::MAX_TEAMS, Shape::MAX_THREADS, u32::MAX
     )]
     BadShape { shape: Shape },
+
+    /// The kernel was compiled for smaller teams.
+    #[error("kernel `{kernel}` has `max_threads = {limit}`, so a team cannot have {threads}")]
+    TooManyThreads {
+        kernel: &'static str,
+        threads: usize,
+        limit: usize,
+    },
+
+    /// No GPU has that much team-shared memory.
+    #[error("a team cannot have {bytes} bytes of shared memory. Every GPU has room for 48 KiB")]
+    TooMuchShared { bytes: u128 },
+
+    /// A view's extent does not fit its buffer.
+    #[error(
+        "a buffer of {buffer} elements cannot be viewed as {extent:?}: the product must be its length"
+    )]
+    WrongExtent { buffer: usize, extent: Vec<usize> },
+
+    /// A kernel was queued on a stream of another device.
+    #[error("a program on {program} was launched on a stream of {stream}. Load it there too")]
+    WrongStream { program: String, stream: String },
 
     /// The device cannot supply that much memory.
     #[error("out of memory: {device} has no room for {bytes} bytes. It has {capacity} in all")]

@@ -86,24 +86,41 @@
 //! # }
 //! ```
 
+mod algorithms;
 mod arguments;
 mod backend;
 mod buffer;
 mod console;
 mod device;
 mod error;
+mod hazards;
 mod info;
 mod memory;
+mod module;
+mod pinned;
 mod program;
+mod queue;
 mod reduction;
 mod shape;
+mod slice;
+mod stream;
 
-pub use arguments::{Argument, Arguments};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use arguments::{Argument, Arguments, TeamShared};
 pub use buffer::Buffer;
 pub use device::Device;
 pub use error::{Error, Result};
 pub use info::DeviceInfo;
+pub use pinned::Pinned;
 #[doc(hidden)]
 pub use program::Aligned;
 pub use program::{Kernels, Program};
 pub use shape::Shape;
+pub use slice::{Shaped, Slice, SliceMut};
+pub use stream::{Event, Stream};
+
+/// No lock here guards a state that a panic could leave half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

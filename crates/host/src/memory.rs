@@ -1,19 +1,23 @@
 //! Untyped memory that a device owns.
 
-use std::ptr;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+use std::{fmt, ptr};
 
 use crate::backend::Place;
+use crate::hazards::Hazards;
 use crate::{Device, Error, Result};
 
 /// What every device aligns its allocations to.
 pub const ALIGNMENT: usize = 256;
 
 /// Memory that is freed when this is dropped.
-#[derive(Debug)]
 pub struct Allocation {
     pub device: Device,
     pub address: usize,
     pub bytes: usize,
+    pub place: Place,
+    pub hazards: Arc<Hazards>,
 }
 
 impl Allocation {
@@ -34,6 +38,8 @@ impl Allocation {
             device,
             address,
             bytes: bytes as usize,
+            place,
+            hazards: Arc::default(),
         })
     }
 
@@ -44,30 +50,18 @@ impl Allocation {
             _ if bytes == 0 => {}
             // SAFETY: the memory is new, and the host can address it.
             Place::Host => unsafe { memory.pointer::<u8>().write_bytes(0, memory.bytes) },
-            // SAFETY: the memory is new.
-            Place::Device => unsafe { device.backend()?.zero(memory.address, memory.bytes)? },
+            Place::Device => {
+                // A queue of its own needs no turn, which the caller may be holding.
+                let queue = device.zeroing_queue()?;
+                let (start, zero) = ((place, memory.address), [MaybeUninit::new(0)]);
+                // SAFETY: the memory is new, and lives until after the wait.
+                queue.submit(|commands| unsafe { commands.fill(start, &zero, memory.bytes) })?;
+                queue.wait()?;
+                // Another thread's wait may have taken the failure.
+                device.backend()?;
+            }
         }
         Ok(memory)
-    }
-
-    /// # Safety
-    /// `from` has as many bytes as this, and nothing else is using this.
-    pub unsafe fn write(&self, from: *const u8) -> Result<()> {
-        match (self.bytes, self.device.backend()?) {
-            (0, _) => Ok(()),
-            // SAFETY: as the caller promises.
-            (bytes, backend) => unsafe { backend.write(self.address, from, bytes) },
-        }
-    }
-
-    /// # Safety
-    /// `to` has room for as many bytes as this, and nothing is writing this.
-    pub unsafe fn read(&self, to: *mut u8) -> Result<()> {
-        match (self.bytes, self.device.backend()?) {
-            (0, _) => Ok(()),
-            // SAFETY: as the caller promises.
-            (bytes, backend) => unsafe { backend.read(to, self.address, bytes) },
-        }
     }
 
     /// The start. The host may use it only for memory in [`Place::Host`].
@@ -78,9 +72,22 @@ impl Allocation {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
+        self.hazards.finish();
         if let (1.., Ok(backend)) = (self.bytes, self.device.backend()) {
-            // SAFETY: launches and copies are over when they return, so nothing uses the memory.
+            // SAFETY: every job that used the memory is over.
             unsafe { backend.free(self.address) };
         }
+    }
+}
+
+impl fmt::Debug for Allocation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "{} bytes at {:#x} for {}",
+            self.bytes,
+            self.address,
+            self.device.info()
+        )
     }
 }

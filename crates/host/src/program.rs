@@ -1,19 +1,15 @@
 //! Loading kernels onto a device, and launching them.
 
-use std::collections::BTreeSet;
 use std::fmt;
-use std::sync::PoisonError;
+use std::sync::{Arc, Mutex};
 
-use devicertl_image::Image;
 use devicertl_kernel::Kernel;
-use devicertl_kernel::abi::{
-    ENTRY_SUFFIX, FEATURES_PROPERTY, HOST_FEATURES_PROPERTY, Identity, SIGNATURE_PROPERTY,
-};
 
 use crate::arguments::Packed;
-use crate::backend::{Loaded, Outcome};
-use crate::console::Receiver;
-use crate::reduction::{self, Reductions};
+use crate::hazards::in_order;
+use crate::memory::Allocation;
+use crate::module::Module;
+use crate::queue::Queue;
 use crate::{Arguments, Device, Error, Result, Shape};
 
 /// The compiled kernels, for every architecture that was built. See [`include_kernels!`](crate::include_kernels).
@@ -51,10 +47,9 @@ pub struct Aligned<const N: usize>(pub [u8; N]);
 
 /// Kernels that are loaded on a device.
 pub struct Program {
-    device: Device,
-    image: Image<'static>,
-    loaded: Box<dyn Loaded>,
-    receiver: Receiver,
+    module: Arc<Module>,
+    /// What `scan` and `sort` keep between calls.
+    pub(crate) scratch: Mutex<[Option<Allocation>; 2]>,
 }
 
 impl Device {
@@ -66,13 +61,9 @@ impl Device {
             built: images.iter().map(|image| image.arch().into()).collect(),
             device: arch.clone(),
         })?;
-        let loaded = self.backend()?.load(image)?;
-        let receiver = Receiver::connect(self, &*loaded)?;
         Ok(Program {
-            device: self,
-            image: image.clone(),
-            loaded,
-            receiver,
+            module: Arc::new(Module::load(self, image)?),
+            scratch: Mutex::default(),
         })
     }
 }
@@ -80,78 +71,66 @@ impl Device {
 impl Program {
     /// Runs `kernel` on every thread of `shape`, waits for it, and prints what it printed.
     ///
-    /// `arguments` is a tuple: see [`Argument`](crate::Argument). Launches on one device take turns.
+    /// `arguments` is a tuple: see [`Argument`](crate::Argument). Launches on one device take turns,
+    /// unless they are on [`Stream`](crate::Stream)s.
     pub fn launch<P>(
         &self,
         kernel: Kernel<P>,
         shape: Shape,
         arguments: impl Arguments<P>,
     ) -> Result<()> {
-        let kernel = kernel(&());
-        let name = kernel.name();
-        self.check(&kernel)?;
+        self.device()
+            .in_turn(|stream| stream.launch(self, kernel, shape, arguments))
+    }
+
+    /// The device that it is loaded on.
+    pub fn device(&self) -> Device {
+        self.module.device
+    }
+
+    /// Puts a kernel on `queue`. It waits only for a reduction's result.
+    pub(crate) fn queue<P>(
+        &self,
+        queue: &Arc<Queue>,
+        kernel: Kernel<P>,
+        shape: Shape,
+        arguments: impl Arguments<P>,
+    ) -> Result<()> {
+        let (identity, device) = (kernel(&()), self.device());
+        if queue.device != device {
+            let [program, stream] = [device, queue.device].map(|it| it.info().uid.clone());
+            return Err(Error::WrongStream { program, stream });
+        }
+        let (kernel, (entry, function)) = (identity.name, self.module.find(&identity)?);
         if !shape.is_possible() {
             return Err(Error::BadShape { shape });
         }
-        let entry = format!("{name}{ENTRY_SUFFIX}");
-
-        let device = self.device;
-        let mut workspaces = reduction::workspaces(device)
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        device.backend()?;
-        let reductions = Reductions::new(&mut workspaces, shape.teams);
-        let mut packed = Packed {
-            device,
-            words: Vec::new(),
-            reductions,
-        };
+        if shape.threads > entry.max_threads {
+            return Err(Error::TooManyThreads {
+                kernel,
+                threads: shape.threads,
+                limit: entry.max_threads,
+            });
+        }
+        let mut packed = Packed::new(device, shape.teams);
         arguments.pack(&mut packed)?;
-        // SAFETY: the signatures match, so the words are what the kernel reads. The buffers that
-        // they point to are on this device, and are borrowed until this function returns.
-        let outcome = unsafe { self.loaded.launch(&entry, shape, &packed.words)? };
-        // SAFETY: the kernel has ended, and the lock keeps out other launches.
-        let panic = unsafe { self.receiver.drain(name) };
-
-        match outcome {
-            Outcome::Stopped {
-                reason,
-                spoils_device,
-            } => {
-                let error = panic.unwrap_or(Error::Fault {
-                    kernel: name,
-                    reason,
-                });
-                if spoils_device {
-                    device.spoil(&error);
-                }
-                Err(error)
-            }
-            Outcome::Ended => match panic {
-                Some(panic) => Err(panic),
-                // SAFETY: the kernel has ended, and `arguments` borrowed the results for this call.
-                None if unsafe { packed.reductions.finish() } => Ok(()),
-                None => Err(Error::UnfinishedReduction { kernel: name }),
-            },
+        let size = shape.size(entry.has_dimensions, packed.shared_bytes);
+        in_order(queue, &packed.accesses, || {
+            // SAFETY: the signatures match, so the words are what the kernel reads. The buffers that
+            // they point to are on this device, and the hazards keep them until the kernel is over.
+            self.module.submit(queue, kernel, |commands| unsafe {
+                commands.launch(function, size, &packed.words)
+            })
+        })?;
+        if packed.reductions.is_empty() {
+            return Ok(());
         }
-    }
-
-    /// Checks that the image has the kernel as the host's build knows it.
-    fn check<P>(&self, identity: &Identity<P>) -> Result<()> {
-        let property = |prefix, name| self.image.properties.get(&*format!("{prefix}{name}"));
-        let (kernel, library) = (identity.name(), identity.module.split("::").next());
-        if let Some(built) = property(FEATURES_PROPERTY, library.unwrap_or_default()) {
-            let set = |list: &'static str| list.split_terminator(',').collect::<BTreeSet<_>>();
-            let exempt = set(property(HOST_FEATURES_PROPERTY, "").unwrap_or(&""));
-            let differing = &(&set(identity.features) - &exempt) ^ &set(built);
-            if let Some(feature) = differing.first() {
-                return Err(Error::DifferentFeatures { kernel, feature });
-            }
-        }
-        let signature = property(SIGNATURE_PROPERTY, kernel).and_then(|text| text.parse().ok());
-        (signature == Some(identity.signature()))
+        queue.wait()?;
+        // SAFETY: the kernel has ended, and `arguments` borrowed the results for this call.
+        let is_finished = unsafe { packed.reductions.finish() };
+        is_finished
             .then_some(())
-            .ok_or(Error::NoSuchKernel { kernel })
+            .ok_or(Error::UnfinishedReduction { kernel })
     }
 }
 
@@ -160,8 +139,8 @@ impl fmt::Debug for Program {
         write!(
             formatter,
             "Program({} on {})",
-            self.image.arch(),
-            self.device.info()
+            self.module.image.arch(),
+            self.device().info()
         )
     }
 }

@@ -1,29 +1,19 @@
 //! The host's part in grid reductions: room for each team's partial result, and for the total.
 
 use std::mem::offset_of;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use devicertl_kernel::Plain;
 use devicertl_kernel::abi::{Partials, Total};
 
 use crate::backend::Place;
 use crate::memory::{ALIGNMENT, Allocation};
-use crate::{Device, Result};
+use crate::{Device, Result, lock};
 
-/// A device's spare memory for reductions, kept so that a launch allocates nothing.
-pub type Workspaces = Vec<Workspace>;
+/// Spare memory for reductions, kept so that a launch allocates nothing.
+static SPARE: Mutex<Vec<Workspace>> = Mutex::new(Vec::new());
 
-/// The workspaces of `device`. A launch holds their lock until it ends.
-pub fn workspaces(device: Device) -> &'static Mutex<Workspaces> {
-    static ALL: Mutex<Vec<(Device, &Mutex<Workspaces>)>> = Mutex::new(Vec::new());
-    let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = all.iter().find(|(owner, _)| *owner == device).copied();
-    known
-        .unwrap_or_else(|| *all.push_mut((device, Box::leak(Box::default()))))
-        .1
-}
-
-pub struct Workspace {
+struct Workspace {
     /// A [`Total`], in host memory so that reading it takes no copy.
     total: Allocation,
     /// [`Partials`] whose counter is zero. A finished reduction leaves it so.
@@ -31,8 +21,7 @@ pub struct Workspace {
 }
 
 /// The reductions of one launch.
-pub struct Reductions<'a> {
-    spare: &'a mut Workspaces,
+pub struct Reductions {
     teams: usize,
     pending: Vec<Pending>,
 }
@@ -43,13 +32,16 @@ struct Pending {
     collect: unsafe fn(&Allocation, *mut ()) -> bool,
 }
 
-impl<'a> Reductions<'a> {
-    pub fn new(spare: &'a mut Workspaces, teams: usize) -> Self {
+impl Reductions {
+    pub fn new(teams: usize) -> Self {
         Self {
-            spare,
             teams,
             pending: Vec::new(),
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pending.is_empty()
     }
 
     /// Makes room for one more, and gives the addresses of its total and its partials.
@@ -57,7 +49,11 @@ impl<'a> Reductions<'a> {
         const { assert!(align_of::<T>() <= ALIGNMENT) };
         let total = size_of::<Total<T>>();
         let partials = offset_of!(Partials<T>, values) + self.teams * size_of::<T>();
-        let workspace = match self.spare.pop() {
+        let spare = {
+            let mut all = lock(&SPARE);
+            (all.iter().rposition(|it| it.total.device == device)).map(|last| all.remove(last))
+        };
+        let workspace = match spare {
             Some(spare) if spare.total.bytes >= total && spare.partials.bytes >= partials => spare,
             _ => Workspace {
                 total: Allocation::zeroed(device, total as u128, Place::Host)?,
@@ -84,7 +80,7 @@ impl<'a> Reductions<'a> {
         self.pending.into_iter().rev().all(|pending| {
             // SAFETY: `add` chose the function for the result's type.
             let finished = unsafe { (pending.collect)(&pending.workspace.total, pending.result) };
-            self.spare.extend(finished.then_some(pending.workspace));
+            lock(&SPARE).extend(finished.then_some(pending.workspace));
             finished
         })
     }

@@ -2,17 +2,16 @@
 
 use core::marker::PhantomData;
 
-pub use crate::kernel::Identity;
-use crate::{Atomic, AtomicValue, Plain};
+pub use crate::kernel::{Code, Identity};
+use crate::{Atomic, AtomicValue, Element};
 
 /// Ends the name of a kernel's entry, which could else be that of a C function such as `exp`.
 pub const ENTRY_SUFFIX: &str = "_kernel";
-/// Ends the name of the function that takes a kernel's packed arguments.
-pub const BODY_SUFFIX: &str = ".body";
-/// Ends the name of a kernel's [`Signature`].
-pub const SIGNATURE_SUFFIX: &str = ".signature";
-/// With a kernel's name after it, the image's property that holds the hash of its signature.
-pub const SIGNATURE_PROPERTY: &str = "devicertl.kernel.";
+/// Ends the name of an [`Instance`].
+pub const INSTANCE_SUFFIX: &str = ".instance";
+/// With a kernel's signature after it, the image's property that describes it: its entry, the
+/// dimensions that it tells apart and the most threads that a team may have, with spaces.
+pub const KERNEL_PROPERTY: &str = "devicertl.kernel.";
 /// With a crate's name after it, the image's property that lists the Cargo features of its GPU build.
 pub const FEATURES_PROPERTY: &str = "devicertl.features.";
 /// The image's property that lists the features which only the host's build may have.
@@ -31,7 +30,19 @@ pub const FIXED_PANIC: &str = "__devicertl_fixed_panic";
 pub const MEMCMP: &str = "__devicertl_memcmp";
 /// Starts the names of the functions whose calls the build turns into atomic additions of floats.
 pub const ATOMIC_ADD_PREFIX: &str = "__devicertl_atomic_add.";
+/// Starts the names of the vendor's maths functions. Then come C's name, a dot and the type.
+pub const MATH_PREFIX: &str = "__devicertl_math.";
+/// Each call of this stands for a variable in team-shared memory, of a given size and alignment.
+pub const TEAM_MEMORY: &str = "__devicertl_team_memory";
+/// A kernel that may call this tells the dimensions of its launch apart.
+pub const HAS_DIMENSIONS: &str = "__devicertl_has_dimensions";
+/// The runtime calls this to ask whether the launch is sure to have one dimension.
+pub const IS_FLAT: &str = "__devicertl_is_flat";
+/// The alignment of the team-shared memory whose size a launch chooses.
+pub const SHARED_ALIGNMENT: usize = 16;
 
+/// The most parameters of a kernel.
+const MAX_PARAMETERS: usize = 12;
 /// The most 8-byte words of arguments: NVIDIA's limit is 4 KiB.
 const MAX_WORDS: u64 = 512;
 
@@ -65,52 +76,117 @@ pub struct Packing {
 }
 
 impl Packing {
-    pub(crate) const fn of<T: Plain>(addresses: u64, others: u64) -> Self {
+    /// For a parameter of this `kind` that holds `T`s.
+    pub(crate) const fn of<T: Element>(kind: &str, addresses: u64, others: u64) -> Self {
+        let layout = [
+            size_of::<T>() as u64,
+            align_of::<T>() as u64,
+            T::ELEMENT_FORM,
+        ];
         Self {
             addresses,
             others,
             read_only: 0,
-            form: hash(
-                "",
-                &[size_of::<T>() as u64, align_of::<T>() as u64, T::FORM],
-            ),
+            form: hash(kind, &layout),
+        }
+    }
+
+    pub(crate) const fn read_only(self) -> Self {
+        Self {
+            read_only: 1,
+            ..self
         }
     }
 }
 
-/// A kernel's parameters.
+/// A kernel's name and parameters.
+#[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Signature<const N: usize> {
-    /// Tells this kernel from any other of its name.
+pub struct Parameters {
+    /// Of the parameters' types.
     pub hash: u64,
-    parameters: [Packing; N],
+    /// Those after the last have no words.
+    pub packings: [Packing; MAX_PARAMETERS],
+    /// The start of the name, and zeros after it.
+    pub name: [u8; 128],
 }
 
-impl<const N: usize> Signature<N> {
-    /// `declaration` is the kernel's path and parameter types, as text.
-    pub const fn new(name: &str, declaration: &str, parameters: [Packing; N]) -> Self {
+impl Parameters {
+    /// `types` are the parameters' types, as text.
+    pub const fn new(name: &str, types: &str, packings: &[Packing]) -> Self {
         let is_symbol = name.is_ascii() && !matches!(name.as_bytes(), [b'r', b'#', ..]);
         assert!(
             is_symbol,
             "a kernel's name has only ASCII letters, digits and underscores"
         );
+        assert!(
+            packings.len() <= MAX_PARAMETERS,
+            "a kernel has at most 12 parameters: pass a struct"
+        );
+        let nothing = Packing {
+            addresses: 0,
+            others: 0,
+            read_only: 0,
+            form: 0,
+        };
+        let mut all = Self {
+            hash: hash(types, &[]),
+            packings: [nothing; _],
+            name: [0; _],
+        };
+        let kept = if name.len() < all.name.len() {
+            name.len()
+        } else {
+            all.name.len()
+        };
+        all.name
+            .split_at_mut(kept)
+            .0
+            .copy_from_slice(name.as_bytes().split_at(kept).0);
+        all.packings
+            .split_at_mut(packings.len())
+            .0
+            .copy_from_slice(packings);
+
         // The text alone is not enough: under `cfg`, an alias may be another type on the GPU.
-        let (mut all, mut words, mut remaining) =
-            (hash(declaration, &[]), 0, parameters.as_slice());
+        let (mut words, mut remaining) = (0, packings);
         while let [it, rest @ ..] = remaining {
             words += it.addresses + it.others;
-            all = hash("", &[all, it.addresses, it.others, it.read_only, it.form]);
+            all.hash = hash(
+                "",
+                &[all.hash, it.addresses, it.others, it.read_only, it.form],
+            );
             remaining = rest;
         }
         assert!(
             words <= MAX_WORDS,
             "a kernel's arguments take at most 4 KiB: pass a slice"
         );
-        Self {
-            hash: all,
-            parameters,
-        }
+        all
     }
+}
+
+/// A function that takes a kernel's packed arguments, and runs it.
+pub type Body = unsafe extern "C" fn(*const u64);
+
+/// A kernel that is to be in the image.
+#[repr(C)]
+pub struct Instance {
+    /// Its code.
+    pub body: Body,
+    /// All else.
+    pub description: Description,
+}
+
+/// What the build must know of an [`Instance`]. Any bytes are one.
+#[repr(C)]
+pub struct Description {
+    /// Tells it from every other.
+    pub signature: u64,
+    /// The most threads that a team may have, or 0.
+    pub max_threads: u64,
+    /// Its name and parameters.
+    pub parameters: Parameters,
 }
 
 /// The packed arguments that are still to be read, during the launch `'a`.
@@ -141,7 +217,8 @@ impl<'a> Words<'a> {
 /// A type that a kernel can take.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot take a `{Self}`",
-    note = "it can take plain data `T`, `&[T]`, `Partitioned<T>`, `&[Atomic<T>]` and `Reduction<T>`"
+    note = "it can take plain data `T`, `&[T]`, `Partitioned<T>`, `View<T>`, `PartitionedView<T>`, \
+            `&[Atomic<T>]`, `&[team::Cell<T>]` and `Reduction<T>`"
 )]
 pub trait Parameter<'a> {
     /// How the host packs it.
@@ -152,8 +229,8 @@ pub trait Parameter<'a> {
     unsafe fn receive(words: &mut Words<'a>) -> Self;
 }
 
-impl<'a, T: Plain> Parameter<'a> for T {
-    const PACKING: Packing = Packing::of::<T>(0, size_of::<T>().div_ceil(8) as u64);
+impl<'a, T: Element> Parameter<'a> for T {
+    const PACKING: Packing = Packing::of::<T>("value", 0, size_of::<T>().div_ceil(8) as u64);
 
     unsafe fn receive(words: &mut Words<'a>) -> Self {
         // SAFETY: as the caller promises.
@@ -161,11 +238,8 @@ impl<'a, T: Plain> Parameter<'a> for T {
     }
 }
 
-impl<'a, T: Plain> Parameter<'a> for &'a [T] {
-    const PACKING: Packing = Packing {
-        read_only: 1,
-        ..Packing::of::<T>(1, 1)
-    };
+impl<'a, T: Element> Parameter<'a> for &'a [T] {
+    const PACKING: Packing = Packing::of::<T>("slice", 1, 1).read_only();
 
     unsafe fn receive(words: &mut Words<'a>) -> Self {
         // SAFETY: the host lent a buffer, which nothing writes during the launch.
@@ -174,7 +248,7 @@ impl<'a, T: Plain> Parameter<'a> for &'a [T] {
 }
 
 impl<'a, T: AtomicValue> Parameter<'a> for &'a [Atomic<T>] {
-    const PACKING: Packing = Packing::of::<T>(1, 1);
+    const PACKING: Packing = Packing::of::<T>("atomics", 1, 1);
 
     unsafe fn receive(words: &mut Words<'a>) -> Self {
         // SAFETY: the host lent a buffer to this parameter alone, so every access is atomic.

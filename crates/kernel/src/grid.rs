@@ -2,10 +2,11 @@
 
 use core::ops::Range;
 
-use devicertl::arch::{Device, Scope};
+use devicertl::arch::{Device, Gpu, Scope, Target};
 use devicertl::mapping::{self, Rank};
 
 use crate::Indices;
+use crate::dimensions::xyz;
 
 /// This thread's place in the grid, from 0.
 #[inline]
@@ -23,6 +24,24 @@ pub fn size() -> usize {
 #[inline]
 pub fn teams() -> usize {
     mapping::teams() as usize
+}
+
+/// This thread's place along each axis of the grid, from 0.
+#[inline]
+pub fn thread_xyz() -> [usize; 3] {
+    xyz(|axis| Target::team_id(axis) * Target::thread_count(axis) + Target::thread_id(axis))
+}
+
+/// The threads along each axis of the grid.
+#[inline]
+pub fn size_xyz() -> [usize; 3] {
+    xyz(|axis| Target::team_count(axis) * Target::thread_count(axis))
+}
+
+/// The teams along each axis of the grid.
+#[inline]
+pub fn teams_xyz() -> [usize; 3] {
+    xyz(Target::team_count)
 }
 
 /// This thread's part of a loop that the whole grid shares, like OpenMP's `distribute parallel

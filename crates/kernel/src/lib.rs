@@ -36,20 +36,26 @@
 #![no_std]
 #![cfg_attr(
     any(target_arch = "nvptx64", target_arch = "amdgpu"),
-    feature(core_float_math)
+    feature(const_type_name, core_float_math)
 )]
 #![cfg_attr(target_arch = "amdgpu", feature(stdarch_amdgpu))]
 
 #[cfg(not(any(target_arch = "nvptx64", target_arch = "amdgpu")))]
 extern crate std;
 
+extern crate self as devicertl_kernel;
+
 #[doc(hidden)]
 pub mod abi;
+pub mod algorithms;
 mod atomic;
 #[cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
 mod builtins;
+mod cell;
+mod closure;
 #[cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
 mod console;
+mod dimensions;
 mod exchange;
 pub mod grid;
 mod indices;
@@ -65,24 +71,40 @@ mod reduction;
 #[doc(hidden)]
 pub mod shared;
 pub mod team;
+mod view;
 pub mod warp;
 
+/// All that most kernels need.
+pub mod prelude {
+    pub use crate::math::Float;
+    pub use crate::{
+        Atomic, Closure, Element, Partitioned, PartitionedView, Plain, Reduction, View, algorithms,
+        closure, grid, instantiate, kernel, shared, shared_cells, team, warp,
+    };
+}
+
 pub use atomic::{Atomic, AtomicInteger, AtomicValue, Grid, Scope, Team};
+pub use closure::Closure;
 pub use indices::Indices;
 pub use kernel::Kernel;
 pub use partitioned::{Part, Partitioned};
-pub use plain::Plain;
+pub use plain::{Element, Plain};
 pub use reduction::Reduction;
+pub use view::{PartitionedView, View, ViewPart};
 
 /// Makes a function a kernel, which every thread of a launch runs.
 ///
-/// It has at most 12 parameters, no result and no generics. Its name must be unique in the program.
+/// It has at most 12 parameters, and no result. It may be generic over types and constants:
+/// [`instantiate!`] then lists its instances. With `#[kernel(max_threads = N)]` a team has at most
+/// `N` threads, and the compiler fits each thread's registers to that.
 ///
 /// | parameter | the threads may |
 /// |---|---|
-/// | `T`, any [`Plain`] type | each use a copy |
+/// | `T`, any [`Element`] | each use a copy |
 /// | `&[T]` | read any element |
 /// | [`Partitioned<T>`] | each read and write their own elements |
+/// | [`View<T>`], [`PartitionedView<T>`] | do the same in two dimensions, or three |
+/// | `&[`[`team::Cell<T>`]`]` | share that many values within each team |
 /// | `&[`[`Atomic<T>`]`]` | read and write any element |
 /// | [`Reduction<T>`] | combine one value each into a result for the host |
 ///
@@ -100,6 +122,9 @@ pub use reduction::Reduction;
 /// fn keep(x: &'static [f32]) {}
 /// ```
 pub use devicertl_kernel_macros::kernel;
+
+/// Makes a [`Closure`] of a function that returns one. The function's name becomes its type too.
+pub use devicertl_kernel_macros::closure;
 
 /// Implements [`Plain`](trait@Plain) for a struct without generics whose fields are all `Plain`.
 pub use devicertl_kernel_macros::Plain;

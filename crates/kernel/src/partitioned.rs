@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use crate::abi::{Packing, Parameter, Words};
-use crate::{Indices, Plain, grid};
+use crate::{Element, Indices, grid};
 
 /// A kernel parameter: a buffer in which each element belongs to one thread, which may write it.
 ///
@@ -36,8 +36,8 @@ pub struct Partitioned<'a, T> {
     buffer: PhantomData<&'a mut [T]>,
 }
 
-impl<'a, T: Plain> Parameter<'a> for Partitioned<'a, T> {
-    const PACKING: Packing = Packing::of::<T>(1, 1);
+impl<'a, T: Element> Parameter<'a> for Partitioned<'a, T> {
+    const PACKING: Packing = Packing::of::<T>("partitioned", 1, 1);
 
     unsafe fn receive(words: &mut Words<'a>) -> Self {
         // SAFETY: the host packed a buffer that it lends to this parameter alone.

@@ -25,7 +25,8 @@ use crate::abi::hash;
 /// }
 /// ```
 ///
-/// Any other `Copy` type can travel as a [`MaybeUninit`].
+/// Any other `Copy` type can travel as a [`MaybeUninit`]. With the Cargo features `half` and
+/// `num-complex`, those crates' `f16`, `bf16` and `Complex` are plain too.
 ///
 /// # Safety
 /// Every bit pattern is a valid value, and the type's layout is the same on the host and on GPUs.
@@ -60,6 +61,42 @@ plain! {
     [A: Plain, B: Plain] (A, B) = "fields" [A::FORM, B::FORM];
     [A: Plain, B: Plain, C: Plain] (A, B, C) = "fields" [A::FORM, B::FORM, C::FORM];
     [A: Plain, B: Plain, C: Plain, D: Plain] (A, B, C, D) = "fields" [A::FORM, B::FORM, C::FORM, D::FORM];
+}
+
+#[cfg(feature = "half")]
+plain! {
+    [] half::f16 = "f16" [];
+    [] half::bf16 = "bf16" [];
+}
+#[cfg(feature = "num-complex")]
+plain!([T: Plain] num_complex::Complex<T> = "complex" [T::FORM];);
+
+/// A type that buffers can hold and kernels can take: any that is [`Plain`], and `bool`.
+///
+/// A `bool` is not plain, since a mistake in a collective call could give it any bits:
+///
+/// ```compile_fail,E0277
+/// devicertl_kernel::team::broadcast(true);
+/// ```
+///
+/// # Safety
+/// Zeros are a valid value, and the type's layout is the same on the host and on GPUs.
+#[diagnostic::on_unimplemented(
+    note = "only `bool`, numbers, and arrays, tuples and `#[derive(Plain)]` structs of numbers go to a GPU"
+)]
+pub unsafe trait Element: Copy + 'static {
+    #[doc(hidden)]
+    const ELEMENT_FORM: u64;
+}
+
+// SAFETY: a plain type promises more.
+unsafe impl<T: Plain> Element for T {
+    const ELEMENT_FORM: u64 = T::FORM;
+}
+
+// SAFETY: zero is `false`, and a `bool` is one byte everywhere.
+unsafe impl Element for bool {
+    const ELEMENT_FORM: u64 = hash("bool", &[]);
 }
 
 #[doc(hidden)]

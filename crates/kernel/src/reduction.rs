@@ -42,7 +42,7 @@ pub struct Reduction<'a, T> {
 }
 
 impl<'a, T: Plain> Parameter<'a> for Reduction<'a, T> {
-    const PACKING: Packing = Packing::of::<T>(2, 0);
+    const PACKING: Packing = Packing::of::<T>("reduction", 2, 0);
 
     unsafe fn receive(words: &mut Words<'a>) -> Self {
         // SAFETY: the host packed both addresses.

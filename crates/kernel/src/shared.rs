@@ -1,8 +1,5 @@
 //! Arrays in team-shared memory.
 
-use core::cell::UnsafeCell;
-use core::mem::MaybeUninit;
-
 use crate::{Atomic, AtomicValue, Team, team};
 
 /// An array that the threads of a team share, in the GPU's fast memory.
@@ -26,6 +23,8 @@ use crate::{Atomic, AtomicValue, Team, team};
 /// }
 /// ```
 ///
+/// [`shared_cells!`](crate::shared_cells) is faster where no atomic update is needed.
+///
 /// `shared!(T)` takes any type, is not collective, and gives a `*mut T` to uninitialised memory.
 ///
 /// ```
@@ -39,31 +38,43 @@ macro_rules! shared {
         unsafe { $crate::shared::fill(array, value) }
     }};
     ($type:ty) => {{
-        #[cfg_attr(
-            any(target_arch = "nvptx64", target_arch = "amdgpu"),
-            unsafe(link_section = ".devicertl.shared")
-        )]
-        static __MEMORY: $crate::shared::Memory<$type> = $crate::shared::Memory::uninitialised();
-        __MEMORY.pointer()
+        struct __Place;
+        $crate::shared::memory::<__Place, $type>()
     }};
 }
 
-/// A static that each team has its own copy of.
-pub struct Memory<T>(UnsafeCell<MaybeUninit<T>>);
-
-// SAFETY: it only hands out a raw pointer.
-unsafe impl<T> Sync for Memory<T> {}
-
-impl<T> Memory<T> {
-    /// As a GPU gives it.
-    pub const fn uninitialised() -> Self {
-        Self(UnsafeCell::new(MaybeUninit::uninit()))
+/// This team's `T` for one place in the source.
+///
+/// A static cannot be generic. So the build makes a variable for each instance of this function,
+/// which must therefore stay in one piece until then.
+#[cfg(any(target_arch = "nvptx64", target_arch = "amdgpu"))]
+#[inline(never)]
+#[allow(
+    clippy::extra_unused_type_parameters,
+    reason = "each place needs its own instance"
+)]
+pub fn memory<Place: 'static, T: 'static>() -> *mut T {
+    unsafe extern "C" {
+        safe fn __devicertl_team_memory(bytes: usize, alignment: usize) -> *mut u8;
     }
+    __devicertl_team_memory(const { size_of::<T>() }, const { align_of::<T>() }).cast()
+}
 
-    /// This team's copy.
-    pub fn pointer(&self) -> *mut T {
-        self.0.get().cast()
-    }
+/// On the host, every thread is a team of one.
+#[cfg(not(any(target_arch = "nvptx64", target_arch = "amdgpu")))]
+pub fn memory<Place: 'static, T: 'static>() -> *mut T {
+    use core::any::TypeId;
+    use std::boxed::Box;
+    use std::cell::RefCell;
+    use std::collections::BTreeMap;
+
+    std::thread_local!(static ALL: RefCell<BTreeMap<TypeId, *mut ()>> = RefCell::default());
+    let new = || Box::into_raw(Box::<T>::new_zeroed()).cast();
+    ALL.with_borrow_mut(|all| {
+        all.entry(TypeId::of::<(Place, T)>())
+            .or_insert_with(new)
+            .cast()
+    })
 }
 
 /// # Safety

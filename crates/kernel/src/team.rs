@@ -9,6 +9,8 @@ use devicertl::arch::{Gpu, Scope, Target, Team};
 use devicertl::mapping::{self, Rank};
 use devicertl::reduction;
 
+pub use crate::cell::Cell;
+use crate::dimensions::xyz;
 use crate::exchange::through_slots;
 use crate::{Indices, Plain, warp};
 
@@ -28,6 +30,24 @@ pub fn size() -> usize {
 #[inline]
 pub fn index() -> usize {
     mapping::team() as usize
+}
+
+/// [`thread`] along each axis. Threads are numbered along x first, and so are teams.
+#[inline]
+pub fn thread_xyz() -> [usize; 3] {
+    xyz(Target::thread_id)
+}
+
+/// [`size`] along each axis.
+#[inline]
+pub fn size_xyz() -> [usize; 3] {
+    xyz(Target::thread_count)
+}
+
+/// [`index`] along each axis.
+#[inline]
+pub fn index_xyz() -> [usize; 3] {
+    xyz(Target::team_id)
 }
 
 /// This thread's part of a loop that the team shares, like OpenMP's `for nowait`.

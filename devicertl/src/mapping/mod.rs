@@ -1,4 +1,4 @@
-//! A thread's position in the one-dimensional launches that OpenMP makes: lane, warp and team.
+//! A thread's position in a launch: lane, warp and team.
 //!
 //! A *block* is all the threads that a team was launched with. A parallel region may use fewer.
 
@@ -59,9 +59,47 @@ impl Rank {
     }
 }
 
+/// Whether the launch is sure to have one dimension, as all of OpenMP's have.
+#[inline(always)]
+fn is_flat() -> bool {
+    #[cfg(all(
+        feature = "three-dimensions",
+        any(target_arch = "nvptx64", target_arch = "amdgpu")
+    ))]
+    {
+        // `devicertl-build` answers this for each Rust kernel.
+        unsafe extern "C" {
+            safe fn __devicertl_is_flat() -> bool;
+        }
+        if !__devicertl_is_flat() {
+            return false;
+        }
+    }
+    true
+}
+
+/// A place's number, counted along x first.
+#[inline(always)]
+fn linear(place: impl Fn(Axis) -> u32, count: impl Fn(Axis) -> u32) -> u32 {
+    match is_flat() {
+        true => place(Axis::X),
+        false => {
+            (place(Axis::Z) * count(Axis::Y) + place(Axis::Y)) * count(Axis::X) + place(Axis::X)
+        }
+    }
+}
+
+#[inline(always)]
+fn volume(count: impl Fn(Axis) -> u32) -> u32 {
+    match is_flat() {
+        true => count(Axis::X),
+        false => count(Axis::X) * count(Axis::Y) * count(Axis::Z),
+    }
+}
+
 /// This thread's number in its team.
 pub fn thread() -> u32 {
-    let thread = Target::thread_id(Axis::X);
+    let thread = linear(Target::thread_id, Target::thread_count);
     // SAFETY: no GPU launches a larger team.
     unsafe { core::hint::assert_unchecked(thread < MAX_THREADS) };
     thread
@@ -69,17 +107,17 @@ pub fn thread() -> u32 {
 
 /// The threads that each team was launched with.
 pub fn threads() -> u32 {
-    Target::thread_count(Axis::X)
+    volume(Target::thread_count)
 }
 
 /// This team's number.
 pub fn team() -> u32 {
-    Target::team_id(Axis::X)
+    linear(Target::team_id, Target::team_count)
 }
 
 /// The teams in the grid.
 pub fn teams() -> u32 {
-    Target::team_count(Axis::X)
+    volume(Target::team_count)
 }
 
 /// The lanes in a warp.

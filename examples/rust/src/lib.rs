@@ -1,6 +1,9 @@
 //! What the example programs share.
 
+mod pipeline;
+
 use devicertl_host::{Device, Program, Result, include_kernels};
+pub use pipeline::Pipeline;
 
 /// The device that the first argument names, or any, with the kernels loaded on it.
 pub fn start() -> Result<(Device, Program)> {

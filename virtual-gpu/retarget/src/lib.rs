@@ -21,7 +21,7 @@ mod narrow_pointers;
 mod shared;
 mod symbols;
 
-pub use check::{include_runtime, is_checked};
+pub use check::{check_all, include_runtime, is_checked};
 use devicertl_llvm::Module;
 pub use devicertl_virtual_abi::Model;
 pub use error::Error;

@@ -184,6 +184,11 @@ impl Device {
         self.0.objects.get().is_some()
     }
 
+    /// How often the checker has found a mistake, repeats included.
+    pub fn findings(&self) -> u64 {
+        self.objects().map_or(0, |it| it.findings)
+    }
+
     /// Tells the checker that the device's `address` is the copy of `bytes` at the host's `host`.
     ///
     /// # Safety

@@ -2,13 +2,20 @@
 
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
+use std::sync::{Mutex, MutexGuard};
 
 use devicertl_toolchain::{LLVM_MAJOR, Llvm};
 use libloading::Library;
 
-use crate::{Error, Result};
+use crate::{Error, Result, lock};
 
-/// A device, platform, queue, program or symbol.
+/// liboffload keeps images and kernels in lists that have no lock, so calls that use them take turns.
+pub fn program_lists() -> MutexGuard<'static, ()> {
+    static LISTS: Mutex<()> = Mutex::new(());
+    lock(&LISTS)
+}
+
+/// A device, platform, queue, event, program or symbol.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Handle(usize);
@@ -30,6 +37,7 @@ pub mod constants {
     pub const BACKEND_AMDGPU: u32 = 2;
     pub const BACKEND_HOST: u32 = 4;
     pub const QUEUE_IS_EMPTY: u32 = 1;
+    pub const EVENT_IS_COMPLETE: u32 = 1;
     pub const MEMORY_HOST: u32 = 0;
     pub const MEMORY_DEVICE: u32 = 1;
     pub const SYMBOL_KERNEL: u32 = 0;
@@ -87,6 +95,12 @@ functions! {
     copy = olMemcpy(queue: Handle, to: usize, to_device: Handle, from: usize, from_device: Handle, bytes: usize);
     fill = olMemFill(queue: Handle, to: usize, pattern_bytes: usize, pattern: *const u8, bytes: usize);
     create_queue = olCreateQueue(device: Handle, queue: &mut Handle);
+    destroy_queue = olDestroyQueue(queue: Handle);
+    create_event = olCreateEvent(queue: Handle, event: &mut Handle);
+    destroy_event = olDestroyEvent(event: Handle);
+    event_info = olGetEventInfo(event: Handle, what: u32, bytes: usize, to: *mut c_void);
+    wait_for_event = olSyncEvent(event: Handle);
+    follow_events = olWaitEvents(queue: Handle, events: &Handle, count: usize);
     wait = olSyncQueue(queue: Handle);
     create_program = olCreateProgram(device: Handle, image: *const u8, bytes: usize, program: &mut Handle);
     destroy_program = olDestroyProgram(program: Handle);

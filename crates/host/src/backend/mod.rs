@@ -4,8 +4,9 @@ mod drivers;
 mod interface;
 mod liboffload;
 mod real;
+mod real_queue;
 mod simulated;
 
-pub use interface::{Backend, Found, Loaded, Outcome, Place};
+pub use interface::{Backend, Commands, Found, Function, Loaded, Marker, Place, Side, Size};
 pub use real::gpus;
 pub use simulated::virtual_gpu;

@@ -1,39 +1,22 @@
 //! Real GPUs, through liboffload.
 
 use std::ffi::CString;
-use std::mem::MaybeUninit;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use devicertl_image::Image;
 use devicertl_kernel::abi::STACK_PROPERTY;
 use devicertl_simulator::Model;
 
 use super::drivers::{self, Cuda};
-use super::interface::{Backend, Found, Loaded, Outcome, Place};
+use super::interface::{Backend, Commands, Found, Function, Loaded, Place, Side};
 use super::liboffload::constants::*;
-use super::liboffload::{Handle, LaunchSize, Offload};
+use super::liboffload::{Handle, Offload, program_lists};
+use super::real_queue::{GpuQueue, Route};
 use crate::info::tidy_uid;
-use crate::{DeviceInfo, Error, Result, Shape};
-
-/// Makes a copy wait for its own end.
-const NO_QUEUE: Handle = Handle::NULL;
-
-/// liboffload waits by sleeping, and waking can take as long as a short kernel. So it is polled first.
-const LONGEST_POLL: Duration = Duration::from_millis(2);
-
-/// liboffload keeps images and kernels in lists that have no lock, so calls that use them take turns.
-fn program_lists() -> MutexGuard<'static, ()> {
-    static LISTS: Mutex<()> = Mutex::new(());
-    LISTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::{DeviceInfo, Error, Result};
 
 struct Gpu {
-    offload: &'static Offload,
-    device: Handle,
-    /// liboffload's name for the other end of a copy.
-    host: Handle,
-    queue: Mutex<Handle>,
+    route: Route,
     cuda: Option<Arc<Cuda>>,
 }
 
@@ -103,10 +86,11 @@ pub fn gpus() -> Result<Vec<Found>> {
             arch,
         };
         let gpu = Gpu {
-            offload,
-            device,
-            host,
-            queue: Mutex::new(Handle::NULL),
+            route: Route {
+                offload,
+                device,
+                host,
+            },
             cuda,
         };
         gpus.push((info, Box::new(gpu) as Box<dyn Backend>));
@@ -126,29 +110,6 @@ fn stand_in_for(device_name: &str) -> Option<String> {
         .map(Into::into)
 }
 
-impl Gpu {
-    /// Queues work and waits for it. The outer error is from queueing, the inner from running.
-    fn run(&self, work: impl FnOnce(Handle) -> Result<()>) -> Result<Result<()>> {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        if *queue == Handle::NULL {
-            // SAFETY: the device lives as long as the process.
-            unsafe { self.offload.create_queue(self.device, &mut queue)? };
-        }
-        work(*queue)?;
-        let start = Instant::now();
-        let is_busy = || {
-            matches!(
-                self.offload
-                    .get(Offload::queue_info, *queue, QUEUE_IS_EMPTY),
-                Ok(false)
-            )
-        };
-        while is_busy() && start.elapsed() < LONGEST_POLL {}
-        // SAFETY: so does its queue.
-        Ok(unsafe { self.offload.wait(*queue) })
-    }
-}
-
 impl Backend for Gpu {
     fn allocate(&self, bytes: usize, place: Place) -> Result<Option<usize>> {
         let kind = match place {
@@ -158,8 +119,9 @@ impl Backend for Gpu {
         let mut address = 0;
         // SAFETY: the device lives as long as the process.
         match unsafe {
-            self.offload
-                .allocate(self.device, kind, bytes, &mut address)
+            self.route
+                .offload
+                .allocate(self.route.device, kind, bytes, &mut address)
         } {
             Ok(()) => Ok(Some(address)),
             // liboffload has no code for this; it passes on the words of the driver.
@@ -174,48 +136,24 @@ impl Backend for Gpu {
 
     unsafe fn free(&self, address: usize) {
         // SAFETY: as the caller promises. Only a lost device refuses, and its memory is gone.
-        _ = unsafe { self.offload.free(address) };
+        _ = unsafe { self.route.offload.free(address) };
     }
 
-    unsafe fn zero(&self, address: usize, bytes: usize) -> Result<()> {
+    unsafe fn copy(&self, to: Side, from: Side, bytes: usize) -> Result<()> {
         // SAFETY: as the caller promises.
-        self.run(|queue| unsafe { self.offload.fill(queue, address, 1, &0, bytes) })?
+        unsafe { self.route.copy(Handle::NULL, to, from, bytes) }
     }
 
-    unsafe fn write(&self, to: usize, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: as the caller promises.
-        unsafe {
-            self.offload.copy(
-                NO_QUEUE,
-                to,
-                self.device,
-                from.expose_provenance(),
-                self.host,
-                bytes,
-            )
-        }
-    }
-
-    unsafe fn read(&self, to: *mut u8, from: usize, bytes: usize) -> Result<()> {
-        // SAFETY: as the caller promises.
-        unsafe {
-            self.offload.copy(
-                NO_QUEUE,
-                to.expose_provenance(),
-                self.host,
-                from,
-                self.device,
-                bytes,
-            )
-        }
+    fn queue(&'static self) -> Result<Box<dyn Commands>> {
+        Ok(Box::new(GpuQueue::new(self.route)?))
     }
 
     fn load(&'static self, image: &Image<'static>) -> Result<Box<dyn Loaded>> {
         let (mut handle, turn) = (Handle::NULL, program_lists());
         // SAFETY: the image is a slice.
         unsafe {
-            self.offload.create_program(
-                self.device,
+            self.route.offload.create_program(
+                self.route.device,
                 image.code.as_ptr(),
                 image.code.len(),
                 &mut handle,
@@ -247,6 +185,7 @@ impl GpuProgram {
         // SAFETY: the program is loaded, and the name is a C string.
         unsafe {
             self.gpu
+                .route
                 .offload
                 .symbol(self.handle, name.as_ptr(), kind, &mut symbol)?
         };
@@ -258,49 +197,20 @@ impl Loaded for GpuProgram {
     fn variable(&self, name: &str) -> Result<usize> {
         let symbol = self.symbol(name, SYMBOL_VARIABLE)?;
         self.gpu
+            .route
             .offload
             .get(Offload::symbol_info, symbol, VARIABLE_ADDRESS)
     }
 
-    unsafe fn launch(
-        &self,
-        kernel: &str,
-        shape: Shape,
-        words: &[MaybeUninit<u64>],
-    ) -> Result<Outcome> {
-        let (gpu, kernel) = (self.gpu, self.symbol(kernel, SYMBOL_KERNEL)?);
-        let size = LaunchSize {
-            dimensions: 1,
-            teams: [shape.teams as u32, 1, 1],
-            threads: [shape.threads as u32, 1, 1],
-            dynamic_shared_bytes: 0,
-        };
-        // SAFETY: as the caller promises.
-        let ran = gpu.run(|queue| unsafe {
-            let _turn = program_lists();
-            gpu.offload.launch(
-                queue,
-                gpu.device,
-                kernel,
-                words.as_ptr().cast(),
-                size_of_val(words),
-                &size,
-            )
-        })?;
-        Ok(match ran {
-            Ok(()) => Outcome::Ended,
-            Err(error) => Outcome::Stopped {
-                reason: error.to_string(),
-                spoils_device: true,
-            },
-        })
+    fn kernel(&self, name: &str) -> Result<Function> {
+        Ok(Box::new(self.symbol(name, SYMBOL_KERNEL)?))
     }
 }
 
 impl Drop for GpuProgram {
     fn drop(&mut self) {
         let _turn = program_lists();
-        // SAFETY: no launch outlives its call. Only a lost device refuses.
-        _ = unsafe { self.gpu.offload.destroy_program(self.handle) };
+        // SAFETY: a queue keeps the program until its kernels are over. Only a lost device refuses.
+        _ = unsafe { self.gpu.route.offload.destroy_program(self.handle) };
     }
 }

@@ -4,10 +4,12 @@ use std::mem::MaybeUninit;
 use std::ptr::{self, NonNull};
 
 use devicertl_image::Image;
-use devicertl_simulator::{self as simulator, Model, Settings};
+use devicertl_simulator::{self as simulator, Direction, Model, Settings};
 
-use super::interface::{Backend, Found, Loaded, Outcome, Place};
-use crate::{DeviceInfo, Error, Result, Shape};
+use super::interface::{
+    Backend, Commands, Found, Function, Loaded, Marker, Place, Side, Size, Stop,
+};
+use crate::{DeviceInfo, Error, Result};
 
 /// Starts a virtual GPU.
 pub fn virtual_gpu(model: Model) -> Result<Found> {
@@ -57,22 +59,26 @@ impl Backend for simulator::Device {
         self.free(start).expect("it was allocated here");
     }
 
-    unsafe fn zero(&self, address: usize, bytes: usize) -> Result<()> {
-        // SAFETY: as the caller promises; the host can address all of this device's memory.
-        unsafe { at(address).write_bytes(0, bytes) };
-        Ok(())
+    unsafe fn copy(&self, to: Side, from: Side, bytes: usize) -> Result<()> {
+        let direction = match (to.0, from.0) {
+            (Place::Device, Place::Host) => Direction::ToDevice,
+            (Place::Host, Place::Device) => Direction::ToHost,
+            (Place::Device, Place::Device) => Direction::WithinDevice,
+            (Place::Host, Place::Host) => {
+                // SAFETY: as the caller promises.
+                unsafe { at(to.1).copy_from(at(from.1), bytes) };
+                return Ok(());
+            }
+        };
+        // SAFETY: as the caller promises.
+        unsafe { self.copy(direction, at(to.1), at(from.1), bytes) }.map_err(refusal)
     }
 
-    unsafe fn write(&self, to: usize, from: *const u8, bytes: usize) -> Result<()> {
-        // SAFETY: likewise.
-        unsafe { at(to).copy_from_nonoverlapping(from, bytes) };
-        Ok(())
-    }
-
-    unsafe fn read(&self, to: *mut u8, from: usize, bytes: usize) -> Result<()> {
-        // SAFETY: likewise.
-        unsafe { at(from).copy_to_nonoverlapping(to, bytes) };
-        Ok(())
+    fn queue(&'static self) -> Result<Box<dyn Commands>> {
+        Ok(Box::new(Eager {
+            device: self,
+            stop: None,
+        }))
     }
 
     fn load(&'static self, image: &Image<'static>) -> Result<Box<dyn Loaded>> {
@@ -90,31 +96,89 @@ impl Loaded for simulator::Image {
         Ok(variable.cast::<u8>().expose_provenance().get())
     }
 
+    fn kernel(&self, name: &str) -> Result<Function> {
+        Ok(Box::new(self.kernel(name).map_err(refusal)?))
+    }
+}
+
+/// A queue that does its work at once. Like a GPU's, it tells of a fault only when it is waited for.
+struct Eager {
+    device: &'static simulator::Device,
+    stop: Option<String>,
+}
+
+impl Commands for Eager {
     unsafe fn launch(
-        &self,
-        kernel: &str,
-        shape: Shape,
+        &mut self,
+        kernel: &Function,
+        size: Size,
         words: &[MaybeUninit<u64>],
-    ) -> Result<Outcome> {
+    ) -> Result<()> {
+        let kernel: &simulator::Kernel = kernel
+            .downcast_ref()
+            .expect("it is a kernel of this device");
         let shape = simulator::Shape {
-            teams: [shape.teams as u32, 1, 1],
-            threads: [shape.threads as u32, 1, 1],
-            dynamic_shared_bytes: 0,
+            teams: size.teams,
+            threads: size.threads,
+            dynamic_shared_bytes: size.shared_bytes,
         };
-        let kernel = self.kernel(kernel).map_err(refusal)?;
+        let findings = self.device.findings();
         // SAFETY: as the caller promises. The simulator only copies the bytes, padding and all.
-        match unsafe {
+        let ran = unsafe {
             kernel.launch(
                 &shape,
                 std::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)),
             )
-        } {
-            Ok(()) => Ok(Outcome::Ended),
-            Err(simulator::Error::Fault(fault)) => Ok(Outcome::Stopped {
-                reason: fault.to_string(),
-                spoils_device: false,
-            }),
-            Err(error) => Err(refusal(error)),
+        };
+        let reason = match ran {
+            Ok(()) if self.device.findings() == findings => return Ok(()),
+            Ok(()) => "the checker has found a mistake, and written it to standard error".into(),
+            Err(simulator::Error::Fault(fault)) => fault.to_string(),
+            Err(error) => return Err(refusal(error)),
+        };
+        self.stop.get_or_insert(reason);
+        Ok(())
+    }
+
+    unsafe fn copy(&mut self, to: Side, from: Side, bytes: usize) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe { Backend::copy(self.device, to, from, bytes) }
+    }
+
+    unsafe fn fill(&mut self, to: Side, pattern: &[MaybeUninit<u8>], bytes: usize) -> Result<()> {
+        let (mut from, mut done) = ((Place::Host, pattern.as_ptr().expose_provenance()), 0);
+        while done < bytes {
+            let part = done.max(pattern.len()).min(bytes - done);
+            // SAFETY: as the caller promises. After the pattern, it copies what it has filled.
+            unsafe { self.copy((to.0, to.1 + done), from, part)? };
+            (from, done) = (to, done + part);
         }
+        Ok(())
+    }
+
+    fn record(&mut self) -> Result<Box<dyn Marker>> {
+        Ok(Box::new(Passed(self.stop.clone())))
+    }
+
+    fn follow(&mut self, _: &dyn Marker) -> Result<()> {
+        Ok(())
+    }
+
+    fn wait(&mut self) -> Option<Stop> {
+        self.stop.take().map(|reason| Stop {
+            reason,
+            spoils_device: false,
+        })
+    }
+}
+
+/// A marker, with what stopped the work before it.
+struct Passed(Option<String>);
+
+impl Marker for Passed {
+    fn is_passed(&self, _: bool) -> Result<bool> {
+        self.0
+            .clone()
+            .map_or(Ok(true), |reason| Err(Error::Driver(reason)))
     }
 }

@@ -2,14 +2,13 @@
 
 #![no_std]
 
-use devicertl_kernel::math::mul_add;
-use devicertl_kernel::{Atomic, Partitioned, Reduction, grid, kernel, shared, team};
+use devicertl_kernel::prelude::*;
 
 /// `y = a * x + y`.
 #[kernel]
 pub fn saxpy(a: f32, x: &[f32], y: Partitioned<f32>) {
     for (i, y) in y {
-        *y = mul_add(a, x[i], *y);
+        *y = a.mul_add(x[i], *y);
     }
 }
 
@@ -21,40 +20,105 @@ pub fn dot(x: &[f64], y: &[f64], product: Reduction<f64>) {
     product.reduce(mine, |a, b| a + b);
 }
 
-/// The side of the square of `c` that a team of [`matmul`] computes at a time.
-pub const TILE: usize = 16;
+/// `c = a * b`. A team computes one tile of `c`, and has a thread for each of its elements.
+#[kernel(max_threads = TILE * TILE)]
+pub fn matmul<T: Float, const TILE: usize>(a: View<T>, b: View<T>, mut c: PartitionedView<T>) {
+    let ([x, y, _], [column, row, _]) = (team::thread_xyz(), grid::thread_xyz());
+    assert!(team::size() == TILE * TILE && x < TILE && y < TILE);
+    let a_tile = shared_cells![[T; TILE]; TILE];
+    let b_tile = shared_cells![[T; TILE]; TILE];
 
-/// `c = a * b`, for matrices of `n` rows and columns. A team has one thread for each element of a tile.
-#[kernel]
-pub fn matmul(n: usize, a: &[f32], b: &[f32], c: &[Atomic<f32>]) {
-    assert!(team::size() == TILE * TILE);
-    let a_tile = shared!([f32; TILE * TILE] = 0.0);
-    let b_tile = shared!([f32; TILE * TILE] = 0.0);
-    let (y, x) = (team::thread() / TILE, team::thread() % TILE);
-    let element = |matrix: &[f32], row, column| match row < n && column < n {
-        true => matrix[row * n + column],
-        false => 0.0,
-    };
-
-    let tiles = n.div_ceil(TILE);
-    for tile in grid::distribute(0..tiles * tiles) {
-        let (row, column) = (tile / tiles * TILE + y, tile % tiles * TILE + x);
-        let mut sum = 0.0;
-        for start in (0..n).step_by(TILE) {
-            a_tile[team::thread()].store(element(a, row, start + x));
-            b_tile[team::thread()].store(element(b, start + y, column));
-            team::barrier();
-            for k in 0..TILE {
-                sum = mul_add(
-                    a_tile[y * TILE + k].load(),
-                    b_tile[k * TILE + x].load(),
-                    sum,
-                );
-            }
-            team::barrier();
+    let mut sum = T::default();
+    for start in (0..a.extent()[0].div_ceil(TILE)).map(|tile| tile * TILE) {
+        a_tile[y][x].set(a.get([start + x, row]).copied().unwrap_or_default());
+        b_tile[y][x].set(b.get([column, start + y]).copied().unwrap_or_default());
+        team::barrier();
+        for k in 0..TILE {
+            sum = a_tile[y][k].get().mul_add(b_tile[k][x].get(), sum);
         }
-        if row < n && column < n {
-            c[row * n + column].store(sum);
-        }
+        team::barrier();
+    }
+    if let Some(element) = c.own() {
+        *element = sum;
     }
 }
+
+instantiate!(matmul::<f32, 16>, matmul::<f64, 8>);
+
+/// One step of the heat equation on a plate whose edges keep their temperature. The `residual` is
+/// the largest change.
+#[kernel]
+pub fn heat(old: View<f64>, new: PartitionedView<f64>, residual: Reduction<f64>) {
+    let [width, height] = old.extent();
+    let mut largest = 0.0_f64;
+    for ([x, y], new) in new {
+        let here = old[[x, y]];
+        *new = match x > 0 && y > 0 && x < width - 1 && y < height - 1 {
+            true => 0.25 * (old[[x - 1, y]] + old[[x + 1, y]] + old[[x, y - 1]] + old[[x, y + 1]]),
+            false => here,
+        };
+        largest = largest.max((*new - here).abs());
+    }
+    residual.reduce(largest, f64::max);
+}
+
+/// A point with a mass. Its alignment lets one instruction load it.
+#[derive(Clone, Copy, Debug, Default, Plain)]
+#[repr(C, align(16))]
+pub struct Body {
+    /// Where it is.
+    pub position: [f32; 3],
+    /// Its mass, times the constant of gravity.
+    pub mass: f32,
+}
+
+/// Keeps the force between two close bodies finite.
+pub const SOFTENING: f32 = 0.01;
+
+/// The acceleration of each body. A team passes them all through `staged`, which has a cell for each
+/// of its threads.
+#[kernel]
+pub fn gravity(bodies: &[Body], accelerations: Partitioned<[f32; 3]>, staged: &[team::Cell<Body>]) {
+    assert!(staged.len() == team::size() && bodies.len() <= grid::size());
+    let body = |index: usize| bodies.get(index).copied().unwrap_or_default();
+    let (own, mut total) = (body(grid::thread()).position, [0.0_f32; 3]);
+    for start in (0..bodies.len()).step_by(staged.len()) {
+        staged[team::thread()].set(body(start + team::thread()));
+        team::barrier();
+        for Body { position, mass } in staged.iter().map(team::Cell::get) {
+            let towards = [0, 1, 2].map(|axis| position[axis] - own[axis]);
+            let inverse = towards
+                .iter()
+                .fold(SOFTENING, |sum, it| it.mul_add(*it, sum))
+                .rsqrt();
+            let pull = mass * inverse * inverse * inverse;
+            total = [0, 1, 2].map(|axis| towards[axis].mul_add(pull, total[axis]));
+        }
+        team::barrier();
+    }
+    accelerations
+        .into_iter()
+        .for_each(|(_, acceleration)| *acceleration = total);
+}
+
+/// Takes a step of `time` with those accelerations.
+#[kernel]
+pub fn advance(
+    time: f32,
+    accelerations: &[[f32; 3]],
+    velocities: Partitioned<[f32; 3]>,
+    bodies: Partitioned<Body>,
+) {
+    for ((index, velocity), (_, body)) in velocities.into_iter().zip(bodies) {
+        *velocity = [0, 1, 2].map(|axis| accelerations[index][axis].mul_add(time, velocity[axis]));
+        body.position = [0, 1, 2].map(|axis| velocity[axis].mul_add(time, body.position[axis]));
+    }
+}
+
+/// Replaces each number by its cosine, so many times.
+#[closure]
+pub fn cosines(times: u32) -> impl Fn(f32) -> f32 {
+    move |x| (0..times).fold(x, |x, _| x.cos())
+}
+
+instantiate!(algorithms::map::<f32, cosines>);

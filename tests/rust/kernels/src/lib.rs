@@ -3,6 +3,9 @@
 #![no_std]
 #![allow(missing_docs, reason = "the tests that launch them say what they do")]
 
+pub mod generic;
+pub mod shaped;
+
 use core::mem::MaybeUninit;
 
 use devicertl_kernel::math::{mul_add, sqrt};

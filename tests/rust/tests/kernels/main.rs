@@ -5,6 +5,9 @@
 
 mod api;
 mod failures;
+mod generic;
+mod shaped;
+mod streams;
 
 use std::env;
 use std::process::{Command, ExitCode};
@@ -29,7 +32,17 @@ macro_rules! cases {
 use cases;
 
 fn main() -> Result<ExitCode> {
-    let cases = || api::CASES.iter().chain(failures::CASES);
+    let cases = || {
+        [
+            api::CASES,
+            failures::CASES,
+            generic::CASES,
+            shaped::CASES,
+            streams::CASES,
+        ]
+        .into_iter()
+        .flatten()
+    };
     if let [_, flag, name, uid] = &env::args().collect::<Vec<_>>()[..]
         && flag == "--case"
     {

@@ -15,9 +15,10 @@ mod taint;
 
 use std::collections::HashMap;
 use std::fmt::Write;
+use std::path::Path;
 
 use devicertl_abi::entry_points::reduction_callbacks;
-use devicertl_llvm::{Module, Place, Value};
+use devicertl_llvm::{Attribute, Module, Place, Value};
 use devicertl_virtual_abi::Model;
 use devicertl_virtual_abi::check::{ATTRIBUTE, SITES, VARIABLES};
 
@@ -36,6 +37,18 @@ const RUNTIME_MARK: &str = "devicertl.check-runtime";
 /// Has a checked module's runtime and libraries checked too, for those who work on them.
 pub fn include_runtime(module: &Module) {
     module.mark(RUNTIME_MARK);
+}
+
+/// Has all of a module checked, as for Rust, whose libraries are inlined. Reports name the innermost
+/// line that is in the `program`'s folder.
+pub fn check_all(module: &Module, program: &Path) {
+    include_runtime(module);
+    for function in symbols::definitions(module) {
+        function.add_attribute(Place::Function, Attribute::Text(ATTRIBUTE, ""));
+        for instruction in function.instructions() {
+            instruction.locate_at_caller(|file| file.starts_with(program));
+        }
+    }
 }
 
 /// The callbacks that the compiler writes for a reduction move whole words, set or not.

@@ -26,6 +26,7 @@ pub struct Objects {
     pub changed: Vec<usize>,
     /// The kinds and the sites of the findings so far, so that a repeat costs little.
     pub reported: HashSet<(&'static str, u32, u32)>,
+    pub findings: u64,
 }
 
 impl Default for Objects {
@@ -35,6 +36,7 @@ impl Default for Objects {
             sites: vec![Arc::default(); FIRST_SITE as usize],
             changed: Vec::new(),
             reported: HashSet::new(),
+            findings: 0,
         }
     }
 }
@@ -77,7 +79,7 @@ impl Objects {
             .into_mut()
     }
 
-    /// A new, uninitialised object between red zones. Its `alignment` is at most a page.
+    /// A new, uninitialised object between red zones.
     pub fn allocate(
         &mut self,
         memory: &Memory,

@@ -98,6 +98,7 @@ impl Thread<'_> {
         key: (&'static str, u32, u32),
         describe: impl FnOnce(&Self) -> Finding,
     ) {
+        self.objects.findings += 1;
         if self.objects.reported.insert(key) {
             let calls = Source::new(self.launch.image).calls(self.lane);
             Finding {
@@ -387,7 +388,7 @@ impl Thread<'_> {
             false => self.allocate(
                 site,
                 bytes,
-                1 << real.trailing_zeros().clamp(8, 12),
+                1 << real.trailing_zeros().clamp(8, 20),
                 Kind::Block { real },
             )?,
         };

@@ -65,7 +65,9 @@ impl Finding {
     /// Adds a label, if there is a `site` whose line is known. A function of the runtime gets a note.
     pub fn label<'a>(mut self, site: impl Into<Option<&'a Site>>, text: impl Into<String>) -> Self {
         match site.into() {
-            Some(site) if site.line != 0 => self.labels.push((site.clone(), text.into())),
+            Some(site) if site.line != 0 && !site.file.is_empty() => {
+                self.labels.push((site.clone(), text.into()))
+            }
             Some(site) if !site.function.is_empty() => {
                 self.notes
                     .push(format!("{}, in {}", text.into(), readable(&site.function)));

@@ -8,7 +8,7 @@ use std::error::Error;
 use std::fs;
 use std::path::PathBuf;
 
-use devicertl_llvm::{Linkage, Module, Value, Visibility};
+use devicertl_llvm::Module;
 
 use super::libraries::vendor_libraries;
 use crate::ir::queries::is_nvidia;
@@ -151,20 +151,9 @@ fn link(module: &Module, libraries: &[PathBuf]) -> Result<(), Box<dyn Error>> {
         }
     }
     for path in libraries.iter().filter(|_| needed) {
-        let library = module.context().parse(&fs::read(path)?)?;
-        library.functions().into_iter().for_each(link_only_if_used);
-        module.link_portable(library)?;
+        module.link_needed(module.context().parse(&fs::read(path)?)?)?;
     }
     Ok(())
-}
-
-fn link_only_if_used(function: Value) {
-    if !function.is_declaration() && function.linkage() == Linkage::LLVMExternalLinkage {
-        function.set_linkage(
-            Linkage::LLVMLinkOnceODRLinkage,
-            Visibility::LLVMHiddenVisibility,
-        );
-    }
 }
 
 /// The vendor's name for a C function such as `sinf`, or an intrinsic such as `llvm.sin.f32`.
