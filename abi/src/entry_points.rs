@@ -189,6 +189,15 @@ pub mod target_update {
     pub const DIMENSION: &str = "struct.descriptor_dim";
 }
 
+/// What the function of a `declare mapper` calls, on the host. It has the parameters of `PUSH`: the
+/// list of components, and an item's base, address, bytes, map type and name.
+pub mod mapper {
+    /// Adds a component to the list.
+    pub const PUSH: &str = "__tgt_push_mapper_component";
+    /// Gives the list's length.
+    pub const COUNT: &str = "__tgt_mapper_num_components";
+}
+
 /// Launches a kernel, on the host.
 pub mod target_kernel {
     /// Its name.

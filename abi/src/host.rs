@@ -159,6 +159,8 @@ pub mod map_type {
     pub const FROM: u64 = 0x2;
     /// Copy whether or not the data is present.
     pub const ALWAYS: u64 = 0x4;
+    /// End the mapping, whatever its reference count.
+    pub const DELETE: u64 = 0x8;
     /// Map what a pointer points to, and attach the pointer.
     pub const POINTER_AND_OBJECT: u64 = 0x10;
     /// It is one of the kernel's parameters.

@@ -80,7 +80,10 @@ impl Case {
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         let hung = output.status.signal() == Some(SIGKILL);
         ensure!(!hung, "no end in {} s\n{text}", conditions.timeout);
-        Ok((output.status.success(), text))
+        Ok((
+            output.status.success(),
+            format!("{text}\n{}", output.status),
+        ))
     }
 }
 

@@ -30,6 +30,7 @@ pub const EARLY: &[Rule] = &[
     RepairOnce(repair::flang::dependence_lists::make_private),
     Optimisation(optimise::reduction_buffer::fit_the_pool),
     RepairOnce(repair::kernel_arguments::refuse_mismatches),
+    RepairOnce(repair::mappers::count_references),
     RepairOnce(repair::strided_update::describe_plainly),
     RepairOnce(repair::allocate::make_local),
     RepairOnce(repair::teams_loop::run_each_iteration_once),

@@ -101,6 +101,8 @@ impl Program {
             let [program, stream] = [device, queue.device].map(|it| it.info().uid.clone());
             return Err(Error::WrongStream { program, stream });
         }
+        // A lost device has no kernels left, and says why.
+        device.backend()?;
         let (kernel, (entry, function)) = (identity.name, self.module.find(&identity)?);
         if !shape.is_possible() {
             return Err(Error::BadShape { shape });

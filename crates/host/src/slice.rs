@@ -121,10 +121,10 @@ impl<'a, T: Element> Slice<'a, T> {
         } else {
             (host, self.side())
         };
-        // SAFETY: as the caller promises, and no queued work conflicts any more.
         if self.bytes() == 0 {
             Ok(())
         } else {
+            // SAFETY: as the caller promises, and no queued work conflicts any more.
             unsafe { backend.copy(to, from, self.bytes()) }
         }
     }

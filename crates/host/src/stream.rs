@@ -95,10 +95,11 @@ impl Stream {
             unsafe { std::slice::from_raw_parts((&raw const value).cast(), size_of::<T>()) };
         let to = to.into().0;
         let access = to.access_by(self.0.device, true)?;
-        // SAFETY: the hazards keep the memory until it is over.
         let fill = || {
-            self.0
-                .submit(|commands| unsafe { commands.fill(to.side(), pattern, to.bytes()) })
+            self.0.submit(|commands| {
+                // SAFETY: the hazards keep the memory until it is over.
+                unsafe { commands.fill(to.side(), pattern, to.bytes()) }
+            })
         };
         if to.bytes() == 0 {
             Ok(())

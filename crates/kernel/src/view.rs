@@ -193,8 +193,11 @@ impl<'a, T, const D: usize> Iterator for ViewPart<'a, T, D> {
             has_room
         });
         // SAFETY: the place is within the buffer, and goes to one thread of the grid, once.
-        Some((place, unsafe {
-            &mut *self.view.start.add(offset(place, extent))
-        }))
+        unsafe {
+            let element = self.view.start.add(offset(place, extent));
+            // A `for` loop would otherwise test the address, to tell `Some` from `None`.
+            core::hint::assert_unchecked(!element.is_null());
+            Some((place, &mut *element))
+        }
     }
 }

@@ -18,6 +18,7 @@ pub mod kernel_arguments;
 pub mod library_constants;
 pub mod local_statics;
 pub mod lost_barriers;
+pub mod mappers;
 pub mod miscompiles;
 pub mod noalias;
 pub mod nvidia_back_end;

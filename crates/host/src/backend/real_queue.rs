@@ -10,7 +10,12 @@ use super::liboffload::{Handle, LaunchSize, Offload, program_lists};
 use crate::{Error, Result};
 
 /// liboffload waits by sleeping, and waking can take as long as a short kernel. So it is polled first.
-const LONGEST_POLL: Duration = Duration::from_millis(2);
+const LONGEST_POLL: Duration = Duration::from_millis(50);
+
+/// After this, polling lets other threads have the core.
+const LONGEST_SPIN: Duration = Duration::from_micros(200);
+/// The most copies of a pattern that liboffload is asked to write, unless the driver has a call for its size.
+const SEED_PATTERNS: usize = 1024;
 
 /// The way to one GPU.
 #[derive(Clone, Copy)]
@@ -45,7 +50,11 @@ impl Route {
 /// Polls for a while, until `is_done` says so or fails.
 fn poll(is_done: impl Fn() -> Result<bool>) {
     let start = Instant::now();
-    while matches!(is_done(), Ok(false)) && start.elapsed() < LONGEST_POLL {}
+    while matches!(is_done(), Ok(false)) && start.elapsed() < LONGEST_POLL {
+        if start.elapsed() > LONGEST_SPIN {
+            std::thread::yield_now();
+        }
+    }
 }
 
 pub struct GpuQueue {
@@ -123,22 +132,21 @@ impl Commands for GpuQueue {
         }
     }
 
-    unsafe fn fill(
-        &mut self,
-        (_, to): Side,
-        pattern: &[MaybeUninit<u8>],
-        bytes: usize,
-    ) -> Result<()> {
+    unsafe fn fill(&mut self, to: Side, pattern: &[MaybeUninit<u8>], bytes: usize) -> Result<()> {
+        let mut filled = match pattern.len() {
+            1 | 2 | 4 => bytes,
+            size => bytes.min(size * SEED_PATTERNS),
+        };
+        let (offload, source) = (self.route.offload, pattern.as_ptr().cast());
         // SAFETY: as the caller promises.
-        unsafe {
-            self.route.offload.fill(
-                self.handle,
-                to,
-                pattern.len(),
-                pattern.as_ptr().cast(),
-                bytes,
-            )
+        unsafe { offload.fill(self.handle, to.1, pattern.len(), source, filled)? };
+        while filled < bytes {
+            let (rest, more) = ((to.0, to.1 + filled), filled.min(bytes - filled));
+            // SAFETY: both parts lie in the caller's memory, one after the other.
+            unsafe { self.copy(rest, to, more)? };
+            filled += more;
         }
+        Ok(())
     }
 
     fn record(&mut self) -> Result<Box<dyn Marker>> {
