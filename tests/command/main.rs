@@ -9,6 +9,7 @@ mod launch;
 mod link;
 mod machine_code;
 mod missing;
+mod mpi;
 mod options;
 mod packages;
 mod pass_through;

@@ -1,6 +1,7 @@
 // Escaped locals of many sizes, in recursion that outgrows team-shared memory, stay apart and can be
 // read by other threads.
 // env: LIBOMPTARGET_STACK_SIZE=8192
+// also: virtual32.runtime virtual64.runtime
 #include "check.h"
 
 struct shared {

@@ -7,12 +7,13 @@ use serde_json::Value;
 use crate::program::{Outcome, Program, line_of};
 
 /// Each case of `mistakes.c`: its name, the kind of its report, and more that the report says.
-const MISTAKES: [(&str, &str, &str); 17] = [
+const MISTAKES: [(&str, &str, &str); 18] = [
     ("reduction", "race", "add `reduction(+: sum)`"),
     ("barrier", "race", "`marks`"),
     ("order", "race", "written earlier by thread 0 of team 0"),
     ("atomic", "race", "updated atomically"),
     ("critical", "race", "`sum`"),
+    ("league", "race", "`sum`"),
     ("nowait", "race", "`depend(inout: out)`"),
     (
         "section",

@@ -31,10 +31,12 @@ pub fn optimise(
     }
     maths::link(module, arch)?;
     module.verify()?;
-    if flat.is_some() && !is_checked {
+    if !is_checked {
         // The runtime's code must be inlined into the entries first.
         dimensions::mark_as_pure(module);
         module.run_passes("thinlto-pre-link<O2>", Some(&machine))?;
+        // LLVM threads no jumps if it knows of a GPU, and so each `for` would test its `Option` again.
+        module.run_passes("function(jump-threading)", None)?;
     }
     dimensions::answer(module, |function| {
         flat.is_none_or(|flat| flat.contains(&function))

@@ -53,8 +53,6 @@ impl Heap {
         } else {
             self.take_run(bytes, home)
         };
-        // Orders the new owner's accesses after those of the last, which `free` published.
-        Device::acquire();
         // SAFETY: the block is new.
         block.inspect(|&block| unsafe { self.write_signpost(block) });
         block.and_then(NonNull::new)
@@ -63,6 +61,8 @@ impl Heap {
     fn take_run(self, bytes: usize, home: u32) -> Option<*mut u8> {
         let count = (bytes <= self.bytes()).then(|| pages::run_length(bytes))?;
         let first = self.take_pages(count, home)?;
+        // Orders the new owner's accesses after those of the last, which `free` published.
+        Device::acquire();
         self.descriptor(first).store(Page::Run(count).encode());
         Some(self.page_address(first))
     }

@@ -43,6 +43,8 @@ impl Heap {
             let party = (alike.count() - rank).min(slots_per_page(class));
             grant = self.take_for_party(class, party, home).unwrap_or_default();
         }
+        // Takes in what the slots' last owners published. That counts only in the lane that took them.
+        Device::acquire();
         // Orders the other lanes' accesses to the page after what their party's first lane has
         // seen.
         Target::sync_lanes(lanes);
@@ -65,6 +67,8 @@ impl Heap {
         let start = hint.load() as u32;
         let mut all = (start..start + pages).map(|page| page.min(page.wrapping_sub(pages)));
         let grant = all.find_map(|page| self.take_in_page(page, class, 1))?;
+        // Takes in what the slot's last owner published.
+        Device::acquire();
         hint.store(grant.page.into());
         Some(grant)
     }

@@ -74,6 +74,12 @@ int main(int count, char **arguments) {
       }
     }
   }
+  CASE("league") {
+#pragma omp target teams num_teams(wrong ? 2 : 1) map(sum)
+#pragma omp parallel num_threads(2)
+#pragma omp critical
+    sum++; // league
+  }
   CASE("nowait") {
 #pragma omp target data map(out)
     {

@@ -38,7 +38,8 @@ pub const fn scan_progress_words<T>(tiles: usize) -> usize {
 }
 
 /// Replaces each element by the combination of all up to it. `progress` starts as zeros.
-#[kernel(max_threads = SCAN_THREADS)]
+// The bound leaves each thread 64 registers, so that four teams fit a multiprocessor.
+#[kernel(max_threads = 4 * SCAN_THREADS)]
 pub fn scan<T: Plain, F: Closure<(T, T), Output = T>>(
     data: Partitioned<T>,
     combine: F,
@@ -48,10 +49,10 @@ pub fn scan<T: Plain, F: Closure<(T, T), Output = T>>(
     assert!(team::size() == SCAN_THREADS);
     let combine = |a, b| combine.call((a, b));
     match const { scan_tile::<T>() / SCAN_THREADS } {
-        32 => in_tile::<T, 32>(data, combine, progress),
-        16 => in_tile::<T, 16>(data, combine, progress),
-        8 => in_tile::<T, 8>(data, combine, progress),
-        _ => in_tile::<T, 2>(data, combine, progress),
+        32 => in_tile::<T, 8, 4>(data, combine, progress),
+        16 => in_tile::<T, 8, 2>(data, combine, progress),
+        8 => in_tile::<T, 8, 1>(data, combine, progress),
+        _ => in_tile::<T, 2, 1>(data, combine, progress),
     }
 }
 
@@ -94,57 +95,111 @@ fn doubling(mut step: impl FnMut(usize)) {
     );
 }
 
+/// What one instruction can load or store, if it has 16 bytes.
+#[repr(C, align(16))]
+struct Wide<T>(T);
+
 #[inline(always)]
-fn in_tile<T: Plain, const ROWS: usize>(
+fn in_tile<T: Plain, const ROWS: usize, const RUN: usize>(
     mut data: Partitioned<T>,
     combine: impl Fn(T, T) -> T,
     progress: &[Atomic<u64>],
 ) {
-    let (tile, length) = (take_tile(&progress[0]), ROWS * SCAN_THREADS);
+    let (tile, length) = (take_tile(&progress[0]), ROWS * RUN * SCAN_THREADS);
     if tile >= data.len().div_ceil(length) {
         return;
     }
-    let (width, lane, warp) = (warp::width(), warp::lane(), warp::index() % MOST_WARPS);
     let (start, count) = (
         data.as_mut_ptr().wrapping_add(tile * length),
         (data.len() - tile * length).min(length),
     );
-    // A warp has consecutive rows, each with an element for every lane.
-    let place = |row: usize| (warp * ROWS + row) * width + lane;
-    // SAFETY: it is used for places below `count`, and the counter gave this team alone the tile.
-    let read = |place| unsafe { start.add(place).read() };
-    let mut rows = [read(place(0).min(count - 1)); ROWS];
-    if count == length {
+    let is_wide = size_of::<[T; RUN]>() == align_of::<Wide<T>>()
+        && count == length
+        && start.cast::<Wide<T>>().is_aligned();
+    // With one body for both, LLVM would merge the wide loads with the narrow ones.
+    // SAFETY: the counter gave this team alone the tile.
+    unsafe {
+        match is_wide {
+            true => in_rows::<T, ROWS, RUN, true>(tile, start, length, combine, progress),
+            false => in_rows::<T, ROWS, RUN, false>(tile, start, count, combine, progress),
+        }
+    }
+}
+
+/// # Safety
+/// The `count` elements at `start` are this team's alone. If `IS_WIDE`, they are a whole tile of [`Wide`] runs.
+#[inline(always)]
+unsafe fn in_rows<T: Plain, const ROWS: usize, const RUN: usize, const IS_WIDE: bool>(
+    tile: usize,
+    start: *mut T,
+    count: usize,
+    combine: impl Fn(T, T) -> T,
+    progress: &[Atomic<u64>],
+) {
+    let (width, lane, warp) = (warp::width(), warp::lane(), warp::index() % MOST_WARPS);
+    // A warp has consecutive rows, each with a run of elements for every lane.
+    let place = |row: usize| ((warp * ROWS + row) * width + lane) * RUN;
+    let wide = |row: usize| start.wrapping_add(place(row)).cast::<Wide<[T; RUN]>>();
+    // What lies past the end affects no element before it.
+    // SAFETY: the place is below `count`.
+    let read = |place: usize| unsafe { start.add(place.min(count - 1)).read() };
+    let mut rows = [[read(place(0)); RUN]; ROWS];
+    if IS_WIDE {
         unrolled::<ROWS>(
             #[inline(always)]
-            |row| rows[row] = read(place(row)),
+            // SAFETY: as the caller promises.
+            |row| rows[row] = unsafe { wide(row).read().0 },
         );
     } else {
-        // What lies past the end affects no element before it.
         unrolled::<ROWS>(
             #[inline(always)]
-            |row| rows[row] = read(place(row).min(count - 1)),
+            |row| {
+                unrolled::<RUN>(
+                    #[inline(always)]
+                    |index| rows[row][index] = read(place(row) + index),
+                );
+            },
         );
     }
+    let after = |before: T, run: &mut [T; RUN]| {
+        unrolled::<RUN>(
+            #[inline(always)]
+            |index| run[index] = combine(before, run[index]),
+        );
+    };
 
-    let mut total = rows[0];
+    let mut total = rows[0][0];
     unrolled::<ROWS>(
         #[inline(always)]
         |row| {
+            let run = &mut rows[row];
+            unrolled::<RUN>(
+                #[inline(always)]
+                |index| {
+                    if index != 0 {
+                        run[index] = combine(run[index - 1], run[index]);
+                    }
+                },
+            );
+            let mut through = run[RUN - 1];
             doubling(
                 #[inline(always)]
                 |distance| {
-                    let earlier = of_lane(rows[row], distance.wrapping_neg());
+                    let earlier = of_lane(through, distance.wrapping_neg());
                     if lane >= distance {
-                        rows[row] = combine(earlier, rows[row]);
+                        through = combine(earlier, through);
                     }
                 },
             );
             if row != 0 {
-                rows[row] = combine(total, rows[row]);
+                through = combine(total, through);
+            }
+            let earlier = of_lane(through, usize::MAX);
+            if row != 0 || lane != 0 {
+                after(if lane == 0 { total } else { earlier }, run);
             }
             // SAFETY: any bits make a plain value.
-            total = unsafe { broadcast(all_lanes(), rows[row], width as u32 - 1) };
+            total = unsafe { broadcast(all_lanes(), through, width as u32 - 1) };
         },
     );
 
@@ -179,10 +234,23 @@ fn in_tile<T: Plain, const ROWS: usize>(
     unrolled::<ROWS>(
         #[inline(always)]
         |row| {
-            if place(row) < count {
-                let value = before.map_or(rows[row], |before| combine(before, rows[row]));
-                // SAFETY: the place is in this team's tile, and is this thread's alone.
-                unsafe { start.add(place(row)).write(value) };
+            let mut run = rows[row];
+            if let Some(before) = before {
+                after(before, &mut run);
+            }
+            if IS_WIDE {
+                // SAFETY: the run is in this team's tile, is aligned, and is this thread's alone.
+                unsafe { wide(row).write(Wide(run)) };
+            } else {
+                unrolled::<RUN>(
+                    #[inline(always)]
+                    |index| {
+                        if place(row) + index < count {
+                            // SAFETY: the place is in this team's tile, and is this thread's alone.
+                            unsafe { start.add(place(row) + index).write(run[index]) };
+                        }
+                    },
+                );
             }
         },
     );

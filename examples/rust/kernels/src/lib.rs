@@ -85,16 +85,22 @@ pub fn gravity(bodies: &[Body], accelerations: Partitioned<[f32; 3]>, staged: &[
     for start in (0..bodies.len()).step_by(staged.len()) {
         staged[team::thread()].set(body(start + team::thread()));
         team::barrier();
-        total = staged.iter().fold(total, |total, other| {
-            let Body { position, mass } = other.get();
-            let towards = [0, 1, 2].map(|axis| position[axis] - own[axis]);
-            let inverse = towards
-                .iter()
-                .fold(SOFTENING, |sum, it| it.mul_add(*it, sum))
-                .rsqrt();
-            let pull = mass * inverse * inverse * inverse;
-            [0, 1, 2].map(|axis| towards[axis].mul_add(pull, total[axis]))
-        });
+        // Eight at a time keep the arithmetic units busy.
+        let (eights, rest) = staged.as_chunks::<8>();
+        total = eights
+            .iter()
+            .flatten()
+            .chain(rest)
+            .fold(total, |total, other| {
+                let Body { position, mass } = other.get();
+                let towards = [0, 1, 2].map(|axis| position[axis] - own[axis]);
+                let inverse = towards
+                    .iter()
+                    .fold(SOFTENING, |sum, it| it.mul_add(*it, sum))
+                    .rsqrt();
+                let pull = mass * inverse * inverse * inverse;
+                [0, 1, 2].map(|axis| towards[axis].mul_add(pull, total[axis]))
+            });
         team::barrier();
     }
     accelerations

@@ -152,6 +152,15 @@ fn scans(device: Device, program: &Program) -> Result<()> {
         assert!(data.to_vec()? == values, "{} elements", values.len());
         Ok(())
     }
+    // Whole tiles that no wide load fits.
+    let mut ones = device.upload(&vec![1; 20_000])?;
+    program.scan(ones.slice_mut(1..), Sum)?;
+    assert!(
+        ones.to_vec()?
+            .into_iter()
+            .eq([1].into_iter().chain(1..20_000))
+    );
+
     let mut random = fastrand::Rng::with_seed(2);
     for length in lengths(device, 8192) {
         check(
