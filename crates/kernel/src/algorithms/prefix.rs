@@ -38,8 +38,8 @@ pub const fn scan_progress_words<T>(tiles: usize) -> usize {
 }
 
 /// Replaces each element by the combination of all up to it. `progress` starts as zeros.
-// The bound leaves each thread 64 registers, so that four teams fit a multiprocessor.
-#[kernel(max_threads = 4 * SCAN_THREADS)]
+// The bound leaves each thread 80 registers, so that three teams fit a multiprocessor.
+#[kernel(max_threads = 3 * SCAN_THREADS)]
 pub fn scan<T: Plain, F: Closure<(T, T), Output = T>>(
     data: Partitioned<T>,
     combine: F,
