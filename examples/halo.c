@@ -10,14 +10,16 @@ enum { CELLS = 64, STEPS = 8 };
 
 // Cells 0 and CELLS + 1 are copies of the neighbours' end cells.
 static void exchange(double *u, int left, int right) {
-#pragma omp target update from(u[1 : 1], u[CELLS : 1])
+#pragma omp target update from(u[1 : 1])
+#pragma omp target update from(u[CELLS : 1])
   double ends[] = {u[1], u[CELLS]}, halo[2];
   MPI_Sendrecv(&ends[0], 1, MPI_DOUBLE, left, 0, &halo[1], 1, MPI_DOUBLE, right, 0, MPI_COMM_WORLD,
                MPI_STATUS_IGNORE);
   MPI_Sendrecv(&ends[1], 1, MPI_DOUBLE, right, 1, &halo[0], 1, MPI_DOUBLE, left, 1, MPI_COMM_WORLD,
                MPI_STATUS_IGNORE);
   u[0] = halo[0], u[CELLS + 1] = halo[1];
-#pragma omp target update to(u[0 : 1], u[CELLS + 1 : 1])
+#pragma omp target update to(u[0 : 1])
+#pragma omp target update to(u[CELLS + 1 : 1])
 }
 
 int main(int argc, char **argv) {

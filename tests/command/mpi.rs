@@ -30,7 +30,8 @@ fn mpifort_builds_fortran_kernels() {
     let output = Shell::new().ok(&format!(
         r#"cat > ranks.f90 <<'END'
 program ranks
-  include 'mpif.h'
+  ! The whole of Debian's mpif.h is for gfortran's kinds.
+  include 'mpif-handles.h'
   integer :: rank, square, error
   call mpi_init(error)
   call mpi_comm_rank(mpi_comm_world, rank, error)
