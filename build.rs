@@ -7,8 +7,10 @@ use std::process::ExitCode;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
+use devicertl_abi::Release;
 use devicertl_bitcode::{
-    Build, Rustc, Target, launch_library, libs_members, runtime_files, shared_target_dir,
+    Build, Rustc, Target, launch_library, libs_members, release_folder, runtime_files,
+    shared_target_dir,
 };
 
 /// Each shared library that the command installs: its package, and its installed name.
@@ -80,13 +82,15 @@ fn libraries(rustc: &Rustc, target: &Target, work: &Path) -> Result<Files> {
     let manifest = fs::canonicalize("libs/Cargo.toml")?;
     let libs = rustc.compile(target, &manifest, &["--features=exports"], &[], work)?;
     let libs = libs_members(target, &libs, work)?;
-    let mut files = runtime_files(target, &bitcode, Build::Release, &libs)?;
-    let debug = runtime_files(target, &bitcode, Build::Debug, &libs)?;
-    files.extend(
-        debug
-            .into_iter()
-            .map(|(name, contents)| (format!("debug/{name}"), contents)),
-    );
+    let mut files = Files::new();
+    for release in Release::ALL {
+        for (build, folder) in [(Build::Release, ""), (Build::Debug, "debug")] {
+            let folder = release_folder(release).join(folder);
+            for (name, contents) in runtime_files(target, &bitcode, release, build, &libs)? {
+                files.push((folder.join(name).display().to_string(), contents));
+            }
+        }
+    }
     Ok(files)
 }
 
@@ -120,8 +124,9 @@ fn embed(files: &Files, out: &Path) -> Result<()> {
     files.hash(&mut hasher);
     writeln!(
         table,
-        "];\nconst FILES_ID: &str = \"{:016x}\";",
-        hasher.finish()
+        "];\nconst FILES_ID: &str = \"{:016x}\";\nconst BITCODE_RELEASE: Release = Release::{:?};",
+        hasher.finish(),
+        devicertl_llvm::release()
     )?;
     Ok(fs::write(out.join("embedded.rs"), table)?)
 }

@@ -1,4 +1,4 @@
-# find_package(devicertl) defines the target devicertl::devicertl. Linking it makes clang @LLVM@ compile
+# find_package(devicertl) defines the target devicertl::devicertl. Linking it makes clang @RELEASES@ compile
 # a target's C and C++ sources for the GPU, with this runtime. For Fortran sources, configure with
 # FC='devicertl fc'.
 #
@@ -22,9 +22,15 @@ endmacro()
 foreach(_devicertl_language C CXX)
   set(_devicertl_compiler
     "${CMAKE_${_devicertl_language}_COMPILER_ID} ${CMAKE_${_devicertl_language}_COMPILER_VERSION}")
-  if(CMAKE_${_devicertl_language}_COMPILER_LOADED AND NOT _devicertl_compiler MATCHES "^Clang @LLVM@\\.")
-    _devicertl_fail("devicertl needs clang @LLVM@, but the ${_devicertl_language} compiler is \
+  if(CMAKE_${_devicertl_language}_COMPILER_LOADED AND NOT _devicertl_compiler MATCHES "^Clang (@RELEASE_PATTERN@)\\.")
+    _devicertl_fail("devicertl needs clang @RELEASES@, but the ${_devicertl_language} compiler is \
 ${_devicertl_compiler}. Configure a fresh build folder with CC=clang-@LLVM@ CXX=clang++-@LLVM@.")
+  elseif(CMAKE_${_devicertl_language}_COMPILER_LOADED)
+    # The flags are to suit this compiler's release, which need not be the default.
+    get_filename_component(_devicertl_clang "${CMAKE_${_devicertl_language}_COMPILER}" REALPATH)
+    if(_devicertl_clang MATCHES "^(.*)/bin/clang(-[0-9]+)?$")
+      set(_devicertl_llvm "DEVICERTL_LLVM=${CMAKE_MATCH_1}")
+    endif()
   endif()
 endforeach()
 
@@ -40,7 +46,7 @@ if(_devicertl_arch)
 endif()
 get_filename_component(_devicertl_libraries "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 execute_process(
-  COMMAND "${CMAKE_COMMAND}" -E env "DEVICERTL_LIBRARIES=${_devicertl_libraries}"
+  COMMAND "${CMAKE_COMMAND}" -E env "DEVICERTL_LIBRARIES=${_devicertl_libraries}" ${_devicertl_llvm}
     "${DEVICERTL_COMMAND}" flags ${_devicertl_arch} ${DEVICERTL_OPTIONS}
   RESULT_VARIABLE _devicertl_failed
   OUTPUT_VARIABLE _devicertl_flags

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use devicertl_toolchain::{Vendor, path_from_env};
+use devicertl_toolchain::{Release, Vendor, path_from_env};
 
 use crate::store;
 
@@ -89,6 +89,17 @@ impl Libraries {
             .then(|| self.path(name))
             .transpose()
     }
+}
+
+/// Refuses a compiler that cannot read the runtime, because that came from a Rust with a newer LLVM.
+pub fn check_readable_by(compiler: Release) -> Result<()> {
+    ensure!(
+        BITCODE_RELEASE <= compiler,
+        "this devicertl was built by a Rust that carries LLVM {BITCODE_RELEASE}, whose bitcode clang \
+         {compiler} cannot read. Get that clang with `devicertl setup --llvm {BITCODE_RELEASE}`, and \
+         name its folder in DEVICERTL_LLVM"
+    );
+    Ok(())
 }
 
 /// The files that make a folder of libraries: relative paths and contents.

@@ -139,12 +139,26 @@ pub mod parallel_reduce {
 
 /// Reduces over teams.
 pub mod teams_reduce {
+    use crate::Release;
+
     /// Its name.
-    pub const NAME: &str = "__kmpc_nvptx_teams_reduce_nowait_v2";
-    /// The records in the launch's buffer.
-    pub const RECORDS: u32 = 2;
+    pub const fn name(release: Release) -> &'static str {
+        match release {
+            Release::Llvm22 => "__kmpc_nvptx_teams_reduce_nowait_v2",
+            Release::Llvm23 => "__kmpc_gpu_xteam_reduce_nowait",
+        }
+    }
+
     /// The array of the variables' addresses.
-    pub const LIST: u32 = 4;
+    pub const fn list(release: Release) -> u32 {
+        match release {
+            Release::Llvm22 => 4,
+            Release::Llvm23 => 1,
+        }
+    }
+
+    /// In LLVM 22, the records in the launch's buffer.
+    pub const RECORDS: u32 = 2;
 }
 
 /// How the names of the functions start that the compiler writes for a reduction.
@@ -218,7 +232,7 @@ pub mod target_kernel {
 
     /// The positions of the fields of [`ARGUMENTS`].
     pub mod field {
-        /// The structure's version, which is [`super::VERSION`].
+        /// The structure's version.
         pub const VERSION: u32 = 0;
         /// The iterations of the region's loop, or 0.
         pub const TRIP_COUNT: u32 = 8;
@@ -227,9 +241,6 @@ pub mod target_kernel {
         /// The threads along each axis.
         pub const THREADS: u32 = 11;
     }
-
-    /// The version of [`ARGUMENTS`] that the compilers write.
-    pub const VERSION: u32 = 3;
 }
 
 /// Maps, unmaps or updates data, on the host.

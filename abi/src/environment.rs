@@ -5,6 +5,8 @@ use core::mem::offset_of;
 
 use static_assertions::const_assert_eq;
 
+use crate::Release;
+
 /// A place in the user's source: LLVM's `ident_t`.
 #[repr(C)]
 pub struct Ident {
@@ -48,7 +50,7 @@ impl Mode {
 /// Declares [`Configuration`] and [`Setting`] from one list, so that they cannot disagree.
 macro_rules! configuration {
     ($($(#[$doc:meta])* $field:ident / $setting:ident: $type:ty,)*) => {
-        /// The first member of a [`KernelEnvironment`].
+        /// The fields of a [`KernelEnvironment`]'s first member that every release has.
         #[repr(C)]
         pub struct Configuration {
             $($(#[$doc])* pub $field: $type,)*
@@ -58,6 +60,8 @@ macro_rules! configuration {
         #[derive(Clone, Copy, PartialEq, Eq, Debug)]
         pub enum Setting {
             $($(#[$doc])* $setting,)*
+            /// Only in LLVM 22: the records that the host allocates at each launch.
+            ReductionRecords,
         }
     };
 }
@@ -79,42 +83,99 @@ configuration! {
     max_teams / MaxTeams: i32,
     /// The size of one team's record in a reduction over teams.
     reduction_record_bytes / ReductionRecordBytes: u32,
-    /// The records that the host allocates at each launch.
-    reduction_records / ReductionRecords: u32,
 }
 
-/// The constant that the compiler writes for each kernel, and openmp-opt amends.
+/// The start of the constant that the compiler writes for each kernel, and openmp-opt amends.
 #[repr(C)]
 pub struct KernelEnvironment {
     /// How to launch and start the kernel.
     pub configuration: Configuration,
-    /// The `target` directive.
-    pub ident: *const Ident,
-    _dynamic: *const c_void,
 }
 const_assert_eq!(offset_of!(Configuration, reduction_record_bytes), 20);
-const_assert_eq!(size_of::<KernelEnvironment>(), 48);
 
 impl KernelEnvironment {
     /// Its symbol is the kernel's name followed by this.
     pub const SUFFIX: &str = "_kernel_environment";
     /// The position of [`Self::configuration`] among the fields of the IR's structure.
     pub const CONFIGURATION_FIELD: u32 = 0;
-    /// The position of [`Self::ident`] there.
+    /// The position there of the [`Ident`] of the `target` directive.
     pub const IDENT_FIELD: u32 = 1;
     /// The offset of the [`Mode`] in an image's copy.
     pub const MODE_OFFSET: usize = offset_of!(Self, configuration.mode);
 }
 
-/// What the host allocates for each launch of a kernel with a reduction over teams.
+/// What LLVM 22's host allocates for each launch of a kernel with a reduction over teams.
 #[repr(C)]
-pub struct LaunchEnvironment {
+pub struct LaunchEnvironment22 {
     /// Two words that start as zero. Our runtime leaves them so when the kernel ends.
     pub counters: [u32; 2],
-    /// Room for [`Configuration::reduction_records`] records.
+    /// Room for as many records as the compiler chose.
     pub reduction_buffer: *mut c_void,
 }
-const_assert_eq!(size_of::<LaunchEnvironment>(), 16);
+const_assert_eq!(size_of::<LaunchEnvironment22>(), 16);
+
+/// What LLVM 23's host allocates for each launch of a kernel with a reduction over teams, or with a
+/// `dyn_groupprivate` clause. Other kernels get null or all ones for its address.
+#[repr(C)]
+pub struct LaunchEnvironment23 {
+    /// Room for a record for each team.
+    pub reduction_buffer: *mut c_void,
+    /// With [`Fallback::DEVICE_MEMORY`], the teams' blocks end to end.
+    pub fallback_blocks: *mut u8,
+    /// A word that starts as zero. Our runtime leaves it so when the kernel ends.
+    pub counter: u32,
+    /// The size of each team's `dyn_groupprivate` block.
+    pub block_bytes: u32,
+    /// Where those blocks are.
+    pub fallback: Fallback,
+}
+const_assert_eq!(size_of::<LaunchEnvironment23>(), 32);
+
+/// What the host did about a `dyn_groupprivate` block that does not fit in team-shared memory.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(transparent)]
+pub struct Fallback(pub u8);
+
+impl Fallback {
+    /// Nothing, since it fits.
+    pub const NONE: Self = Self(0);
+    /// It put the block in the device's memory.
+    pub const DEVICE_MEMORY: Self = Self(2);
+}
+
+impl Release {
+    /// The size of a launch environment.
+    pub const fn launch_environment_bytes(self) -> usize {
+        match self {
+            Self::Llvm22 => size_of::<LaunchEnvironment22>(),
+            Self::Llvm23 => size_of::<LaunchEnvironment23>(),
+        }
+    }
+
+    /// The bytes at its start that are not padding.
+    pub const fn launch_environment_data_bytes(self) -> usize {
+        match self {
+            Self::Llvm22 => size_of::<LaunchEnvironment22>(),
+            Self::Llvm23 => offset_of!(LaunchEnvironment23, fallback) + size_of::<Fallback>(),
+        }
+    }
+
+    /// Its position among the `count` parameters of a kernel, which include it.
+    pub const fn launch_environment_position(self, count: usize) -> usize {
+        match self {
+            Self::Llvm22 => 0,
+            Self::Llvm23 => count.saturating_sub(1),
+        }
+    }
+
+    /// The position there of the first parameter that stands for one of the region's variables.
+    pub const fn first_variable_position(self) -> usize {
+        match self {
+            Self::Llvm22 => 1,
+            Self::Llvm23 => 0,
+        }
+    }
+}
 
 /// What the host plugin writes when it loads an image.
 #[repr(C)]

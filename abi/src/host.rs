@@ -4,6 +4,8 @@ use core::ffi::{CStr, c_char, c_void};
 
 use static_assertions::const_assert_eq;
 
+use crate::Release;
+
 /// An array that a program gives by its two ends.
 #[repr(C)]
 pub struct Range<T>(pub *const T, pub *const T);
@@ -112,7 +114,7 @@ pub fn place_of_kernel(symbol: &str) -> Option<(&str, u32)> {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct KernelArguments {
-    /// [`Self::VERSION`], from this release's compilers.
+    /// See [`Self::version_of`].
     pub version: u32,
     /// The length of each array.
     pub count: u32,
@@ -142,10 +144,22 @@ pub struct KernelArguments {
 const_assert_eq!(size_of::<KernelArguments>(), 104);
 
 impl KernelArguments {
-    /// The layout that this structure has.
-    pub const VERSION: u32 = 3;
     /// Lets libomptarget return before the kernel ends, and poll for it from the current task.
     pub const NOWAIT: u64 = 1;
+
+    /// The version that a release's compilers write. All have this layout, but from LLVM 23 the
+    /// arrays end with an item for the launch environment.
+    pub const fn version_of(release: Release) -> u32 {
+        match release {
+            Release::Llvm22 => 3,
+            Release::Llvm23 => 5,
+        }
+    }
+
+    /// The release whose compilers write this version.
+    pub fn release_of(version: u32) -> Option<Release> {
+        (Release::ALL.into_iter()).find(|&release| Self::version_of(release) == version)
+    }
 }
 
 /// The device number that stands for the default device.
@@ -334,11 +348,12 @@ pub const ORDERING_ENTRY_POINTS: &[&CStr] = &[
 pub const CUDA_DRIVER: &CStr = c"libcuda.so";
 
 /// The driver's functions, in the order of the table in which libomptarget keeps their addresses.
+/// Each release has only one of the two that launch a kernel.
 pub const CUDA_TABLE: &str = "\
     cuInit cuCtxGetDevice cuDeviceGet cuDeviceGetAttribute cuDeviceGetCount cuFuncGetAttribute \
     cuFuncSetAttribute cuDeviceGetName cuDeviceGetUuid cuDeviceTotalMem_v2 cuDriverGetVersion \
-    cuGetErrorString cuLaunchKernel cuLaunchHostFunc cuMemAlloc_v2 cuMemAllocHost_v2 \
-    cuMemAllocManaged cuMemAllocAsync cuMemcpyDtoDAsync_v2 cuMemcpyDtoH_v2 cuMemcpyDtoHAsync_v2 \
+    cuGetErrorString cuLaunchKernel cuLaunchKernelEx cuLaunchHostFunc cuMemAlloc_v2 \
+    cuMemAllocHost_v2 cuMemAllocManaged cuMemAllocAsync cuMemcpyDtoDAsync_v2 cuMemcpyDtoH_v2 cuMemcpyDtoHAsync_v2 \
     cuMemcpyHtoD_v2 cuMemcpyHtoDAsync_v2 cuMemsetD8Async cuMemsetD16Async cuMemsetD32Async \
     cuMemsetD2D8Async cuMemsetD2D16Async cuMemsetD2D32Async cuMemFree_v2 cuMemFreeHost \
     cuMemFreeAsync cuModuleGetFunction cuModuleGetGlobal_v2 cuModuleUnload cuStreamCreate \

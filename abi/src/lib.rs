@@ -12,17 +12,10 @@ pub mod environment;
 pub mod host;
 pub mod launch_hint;
 pub mod parameter_uses;
+mod release;
+pub mod rpc;
 pub mod schedule;
 pub mod symbols;
 pub mod unavailable;
 
-/// The LLVM release whose bitcode, C API and runtime interface this project uses.
-pub const LLVM_MAJOR: u32 = llvm_major!();
-
-/// [`LLVM_MAJOR`] as a literal, for `concat!`.
-#[macro_export]
-macro_rules! llvm_major {
-    () => {
-        22
-    };
-}
+pub use release::Release;

@@ -22,6 +22,9 @@ pub const SIMD_RUNTIME: i32 = 47;
 pub const DISTRIBUTE_CHUNKED: i32 = 91;
 /// `dist_schedule(static)`.
 pub const DISTRIBUTE: i32 = 92;
+/// From LLVM 23: a worksharing loop that stands for `distribute` too, so that single iterations go
+/// round all threads of the grid.
+pub const ROUND_THE_GRID: i32 = 93;
 
 /// The `ordered` clause adds this to a number from [`STATIC_CHUNKED`] to [`AUTO`].
 pub const ORDERED: i32 = 32;

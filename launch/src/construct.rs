@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ffi::c_char;
 
+use devicertl_abi::Release;
 use devicertl_abi::environment::Ident;
 use devicertl_abi::host::{ArrayDescriptor, DEFAULT_DEVICE, KernelArguments, map_type};
 
@@ -127,8 +128,15 @@ impl Construct {
     pub fn parameters(&self) -> impl Iterator<Item = (usize, usize, Map)> {
         let maps = self.maps().enumerate();
         let maps = maps.filter(|(_, map)| map.has(map_type::PARAMETER));
-        // The launch environment comes first.
-        (1..).zip(maps).map(|(at, (index, map))| (at, index, map))
+        let first = self.release().map_or(0, Release::first_variable_position);
+        (first..)
+            .zip(maps)
+            .map(|(at, (index, map))| (at, index, map))
+    }
+
+    /// The release that compiled it, if it is a region.
+    pub fn release(&self) -> Option<Release> {
+        KernelArguments::release_of(self.arguments.version)
     }
 
     /// `;file;function;line;column;;`, with `unknown` for what was not recorded.

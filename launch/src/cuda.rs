@@ -85,18 +85,31 @@ impl Launch {
     }
 }
 
-/// A kernel's parameters, a word for each, if `extras` packs them.
-///
-/// # Safety
-/// `extras` is null or `cuLaunchKernel`'s.
-pub unsafe fn parameters(extras: usize) -> Option<NonNull<usize>> {
-    const BUFFER: usize = 1;
-    // SAFETY: as the caller promises. A list that starts with a key has a value after it.
-    unsafe {
-        let list = (extras as *const usize)
-            .as_ref()
-            .filter(|&&key| key == BUFFER)?;
-        NonNull::new((&raw const *list).add(1).read() as *mut usize)
+/// The last two arguments of a launch, one of which leads to the kernel's parameters.
+#[derive(Clone, Copy)]
+pub struct Parameters {
+    /// Null, or the address of each.
+    pub separate: *const *mut usize,
+    /// Null, or a list of keys and values.
+    pub extras: *const usize,
+}
+
+impl Parameters {
+    /// The parameter at `position`.
+    ///
+    /// # Safety
+    /// They are those of a launch of a kernel that has this parameter, and only words.
+    pub unsafe fn get<'a>(self, position: usize) -> Option<&'a mut usize> {
+        const BUFFER: usize = 1;
+        // SAFETY: as the caller promises. A list that starts with a key has a value after it.
+        unsafe {
+            if !self.separate.is_null() {
+                return self.separate.add(position).read().as_mut();
+            }
+            self.extras.as_ref().filter(|&&key| key == BUFFER)?;
+            let packed = NonNull::new(self.extras.add(1).read() as *mut usize)?;
+            Some(packed.add(position).as_mut())
+        }
     }
 }
 
@@ -187,10 +200,10 @@ functions! {
     );
     unsafe: cuLaunchKernel(
         function: Function, teams_x: u32, teams_y: u32, teams_z: u32, threads_x: u32,
-        threads_y: u32, threads_z: u32, shared_bytes: u32, stream: Stream, parameters: usize,
-        extras: usize,
+        threads_y: u32, threads_z: u32, shared_bytes: u32, stream: Stream,
+        parameters: *const *mut usize, extras: *const usize,
     );
     unsafe: cuLaunchKernelEx(
-        launch: &Launch, function: Function, parameters: &*const c_void, extras: usize,
+        launch: &Launch, function: Function, parameters: *const *mut usize, extras: *const usize,
     );
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail, ensure};
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 use devicertl_toolchain::{
     Cuda, Llvm, Vendor, installed_gpus, libomp_is_current, newer_libomp, rocm_bitcode,
 };
@@ -26,6 +26,7 @@ pub fn execute() -> Result<ExitCode> {
     let llvm = Llvm::find();
     match &llvm {
         Ok(llvm) => {
+            report.required("release", release(llvm));
             report.required("compiler", compiler(llvm, "clang"));
             report.optional("Fortran", compiler(llvm, "flang"));
             report.required("linker", linker(llvm));
@@ -90,6 +91,18 @@ fn version(tool: &Path, word: &str) -> Result<String> {
     Ok(format!("{} ({line})", shown(tool)))
 }
 
+/// The release in use, and how to choose another that is installed.
+fn release(llvm: &Llvm) -> Result<String> {
+    crate::libraries::check_readable_by(llvm.release())?;
+    let mut text = format!("LLVM {}", llvm.release());
+    let others = Release::ALL.into_iter().filter(|&it| it != llvm.release());
+    for other in others.filter_map(Llvm::of_release) {
+        let (release, root) = (other.release(), shown(other.root()));
+        text += &format!("; for LLVM {release}, set DEVICERTL_LLVM={root}");
+    }
+    Ok(text)
+}
+
 fn compiler(llvm: &Llvm, name: &str) -> Result<String> {
     version(&llvm.tool(name)?, "version")
 }
@@ -118,8 +131,9 @@ fn libomp(llvm: &Llvm) -> Result<String> {
     ensure!(
         libomp_is_current(&own),
         "{} is older than the compiler, and `nowait` reductions can hang with it. Install LLVM \
-         {LLVM_MAJOR}'s libomp, or run `devicertl setup`, which puts one in the tools prefix",
-        shown(own)
+         {}'s libomp, or run `devicertl setup`, which puts one in the tools prefix",
+        shown(own),
+        llvm.release()
     );
     Ok(shown(own))
 }

@@ -5,19 +5,20 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 
 use crate::build::Build;
 use crate::compiler::{clang, words};
 use crate::options::BuildOptions;
 
 fn examples() -> String {
+    let release = Release::DEFAULT;
     format!("\
 The same flags serve for compiling and for linking.
 
 Examples:
-  clang-{LLVM_MAJOR} -O2 $(devicertl flags --arch sm_90) app.c
-  devicertl flags --arch gfx90a > gpu.rsp && clang-{LLVM_MAJOR} @gpu.rsp app.c   (if paths have spaces)")
+  clang-{release} -O2 $(devicertl flags --arch sm_90) app.c
+  devicertl flags --arch gfx90a > gpu.rsp && clang-{release} @gpu.rsp app.c   (if paths have spaces)")
 }
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 
 use super::flags;
 use crate::build::Build;
@@ -15,13 +15,14 @@ use crate::options::BuildOptions;
 use crate::store::write_file;
 
 fn examples() -> String {
+    let release = Release::DEFAULT;
     format!(
         "\
 Examples:
   devicertl install ~/devicertl --arch sm_90
-  clang-{LLVM_MAJOR} --config ~/devicertl/devicertl.cfg app.c
+  clang-{release} --config ~/devicertl/devicertl.cfg app.c
   PKG_CONFIG_PATH=~/devicertl/pkgconfig pkg-config --cflags --libs devicertl
-  CC=clang-{LLVM_MAJOR} cmake -B build -DCMAKE_PREFIX_PATH=~/devicertl -DDEVICERTL_ARCH=sm_90"
+  CC=clang-{release} cmake -B build -DCMAKE_PREFIX_PATH=~/devicertl -DDEVICERTL_ARCH=sm_90"
     )
 }
 
@@ -81,7 +82,12 @@ impl Install {
         for (name, template) in TEMPLATES {
             let text = template
                 .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
-                .replace("@LLVM@", &LLVM_MAJOR.to_string())
+                .replace("@LLVM@", &Release::DEFAULT.to_string())
+                .replace("@RELEASES@", &Release::choices().to_string())
+                .replace(
+                    "@RELEASE_PATTERN@",
+                    &Release::ALL.map(|it| it.to_string()).join("|"),
+                )
                 .replace("@ARCH@", arch_flag);
             write_file(&root.join(name), text.as_bytes())?;
         }

@@ -17,19 +17,20 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 
 use crate::compiler::Language;
 use crate::options::BuildOptions;
 
 fn examples() -> String {
+    let release = Release::DEFAULT;
     format!(
         "\
 Examples:
   devicertl run app.c                               build and run, on a GPU or the virtual GPU
   devicertl cc --arch sm_90,gfx90a -O2 app.c        one program for NVIDIA and AMD
   make CC='devicertl cc --arch sm_90'               an existing project
-  clang-{LLVM_MAJOR} $(devicertl flags --arch sm_90) app.c    an unmodified clang
+  clang-{release} $(devicertl flags --arch sm_90) app.c    an unmodified clang
   devicertl doctor                                  what is missing, and the fix"
     )
 }

@@ -89,7 +89,8 @@ fn for_device_link(build: &Build) -> Result<Vec<OsString>> {
 /// Bitcode that replaces the default heap. It is kept, because `devicertl flags` may name it.
 fn heap_file(build: &Build, vendor: Vendor, bytes: u64) -> Result<PathBuf> {
     let target = Target::for_triple(vendor.triple()).context("the vendor has no runtime")?;
-    let name = format!("heap-{}-{}-{bytes}", env!("CARGO_PKG_VERSION"), target.name);
+    let (version, release) = (env!("CARGO_PKG_VERSION"), build.llvm.release());
+    let name = format!("heap-{version}-{release}-{}-{bytes}", target.name);
     let folder = store::folder(&name, |folder| {
         devicertl_llvm::load(&build.llvm.library())?;
         store::write_file(&folder.join("heap.o"), &heap_module(target, bytes)?)

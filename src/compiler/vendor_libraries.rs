@@ -8,7 +8,6 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use devicertl_abi::LLVM_MAJOR;
 use devicertl_llvm::{Context, TargetMachine};
 use devicertl_toolchain::{Arch, Cuda, Vendor, rocm_bitcode};
 
@@ -25,7 +24,7 @@ pub fn cuda_folder(build: &Build) -> Result<PathBuf> {
     if build.virtual_gpu().is_none() {
         return Ok(cuda(build)?.root().into());
     }
-    store::folder(&format!("no-cuda-{LLVM_MAJOR}"), |root| {
+    store::folder(&format!("no-cuda-{}", build.llvm.release()), |root| {
         for folder in ["bin", "include", "lib64"] {
             fs::create_dir(root.join(folder))?;
         }
@@ -47,7 +46,7 @@ pub fn rocm_folder(build: &Build) -> Result<PathBuf> {
     if let Some(folder) = rocm(build).filter(|_| build.virtual_gpu().is_none()) {
         return Ok(folder);
     }
-    store::folder(&format!("no-rocm-{LLVM_MAJOR}"), |root| {
+    store::folder(&format!("no-rocm-{}", build.llvm.release()), |root| {
         write_empty_library(build, Vendor::Amd, &root.join("ocml.bc"))?;
         let switches = [
             "correctly_rounded_sqrt",

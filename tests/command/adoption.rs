@@ -1,6 +1,6 @@
 //! An existing project, with a static and a shared library, adopts the runtime.
 
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 
 use crate::shell::{SUM, Shell};
 
@@ -97,7 +97,9 @@ fn the_cmake_package_refuses_another_compiler() {
     );
     assert_eq!(outcome.code, Some(1));
     assert!(
-        outcome.stderr.contains(&format!("CC=clang-{LLVM_MAJOR}")),
+        outcome
+            .stderr
+            .contains(&format!("CC=clang-{}", Release::DEFAULT)),
         "{outcome:?}"
     );
 }

@@ -1,6 +1,6 @@
 //! Each missing thing gets one message, with the cause and the fix.
 
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_toolchain::{Llvm, Release};
 
 use crate::shell::{SUM, Shell, assert_mentions};
 
@@ -11,8 +11,8 @@ fn no_clang() {
         shell.refuses(
             &format!("unset DEVICERTL_LLVM; PATH=$HOME/bin; devicertl {subcommand}"),
             &[
-                &format!("clang {LLVM_MAJOR} was not found on PATH"),
-                &format!("apt install clang-{LLVM_MAJOR}"),
+                &format!("clang {} was not found on PATH", Release::choices()),
+                &format!("apt install clang-{}", Release::DEFAULT),
             ],
         );
     }
@@ -25,8 +25,11 @@ fn a_clang_that_cannot_read_the_bitcode() {
         unset DEVICERTL_LLVM; PATH=$HOME/bin; devicertl cc sum.c",
         &[
             "version 19",
-            &format!("cannot read the runtime's LLVM {LLVM_MAJOR} bitcode"),
-            &format!("apt install clang-{LLVM_MAJOR}"),
+            &format!(
+                "cannot read the runtime's LLVM {} bitcode",
+                Release::DEFAULT
+            ),
+            &format!("apt install clang-{}", Release::DEFAULT),
         ],
     );
 }
@@ -51,7 +54,7 @@ fn a_part_of_llvm() {
         let shell = Shell::new();
         shell.copy_llvm();
         shell.ok(&format!("rm llvm/{part}"));
-        let package = package.replace('N', &LLVM_MAJOR.to_string());
+        let package = package.replace('N', &Llvm::find().unwrap().release().to_string());
         let words = [part, &format!("apt install {package}")];
         shell.refuses(&format!("DEVICERTL_LLVM=llvm devicertl {build}"), &words);
         assert_mentions(

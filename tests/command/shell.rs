@@ -55,7 +55,7 @@ impl Shell {
             .env("TMPDIR", self.path("tmp"))
             .env("CHECKOUT", env!("CARGO_MANIFEST_DIR"))
             .env("LLVM", Llvm::find().unwrap().root())
-            .env("LLVM_MAJOR", devicertl_abi::LLVM_MAJOR.to_string())
+            .env("LLVM_MAJOR", Llvm::find().unwrap().release().to_string())
             .env("OMP_TARGET_OFFLOAD", "mandatory")
             .env_remove("XDG_DATA_HOME")
             .env_remove("DEVICERTL_ARCH")

@@ -9,11 +9,11 @@ pub enum Error {
          run `rustup component add rust-src`, or scripts/setup"
     )]
     NoRustSource(String),
-    /// The toolchain's LLVM is not the one that clang reads.
+    /// The toolchain's LLVM is not one whose bitcode a supported clang reads.
     #[error(
-        "the Rust toolchain at {0} does not carry LLVM {major}, which clang needs to read its \
+        "the Rust toolchain at {0} does not carry LLVM {releases}, which clang needs to read its \
          bitcode; build with Rust 1.95 (`rustup toolchain install 1.95.0`)",
-        major = devicertl_abi::LLVM_MAJOR
+        releases = devicertl_abi::Release::choices()
     )]
     WrongRust(String),
     /// The crate did not compile.

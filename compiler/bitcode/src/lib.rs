@@ -20,7 +20,7 @@ pub use finish::{DYNAMIC_SHARED, finish, optimise};
 pub use heap::{DEFAULT_HEAP_BYTES, MAX_HEAP_BYTES, MIN_HEAP_BYTES, heap_module};
 pub use launch_library::launch_library;
 pub use libs::{Members, libs_members};
-pub use package::runtime_files;
+pub use package::{release_folder, runtime_files};
 pub use runtime::Build;
 pub use rustc::{Rustc, shared_target_dir};
 pub use target::Target;

@@ -1,20 +1,31 @@
 //! The files in which clang looks for a device runtime.
 
 use std::io::{self, Cursor};
+use std::path::PathBuf;
 
 use ar_archive_writer::{
     ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, ObjectReader, write_archive_to_stream,
 };
+use devicertl_abi::Release;
 use devicertl_llvm::{Context, Value};
 
 use crate::runtime::{Copies, finish_runtime};
 use crate::{Build, Error, Members, Target, heap, host_call};
+
+/// Where a release's runtime lies in a folder of libraries. The default release's lies at the top.
+pub fn release_folder(release: Release) -> PathBuf {
+    match release {
+        Release::DEFAULT => PathBuf::new(),
+        _ => format!("llvm-{release}").into(),
+    }
+}
 
 /// The runtime's library and archive for `target`, as (relative path, contents), from the
 /// bitcode that rustc wrote for the runtime crate. The archive also gets the members of `libs`.
 pub fn runtime_files(
     target: &Target,
     unoptimised: &[u8],
+    release: Release,
     build: Build,
     libs: &Members,
 ) -> Result<Vec<(String, Vec<u8>)>, Error> {
@@ -22,7 +33,7 @@ pub fn runtime_files(
     context.discard_value_names();
     let finished = |copies| {
         let module = context.parse(unoptimised)?;
-        finish_runtime(&module, target, build, copies).map(|()| module)
+        finish_runtime(&module, target, release, build, copies).map(|()| module)
     };
     let mut runtime = finished(Copies::One)?;
     let heap = heap::default_heap(context, target)?;

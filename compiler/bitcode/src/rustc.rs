@@ -5,6 +5,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use devicertl_abi::Release;
+
 use crate::{Error, Target};
 
 /// Where a build script with this `OUT_DIR` runs a nested cargo: beside the profiles' folders, so
@@ -37,10 +39,13 @@ impl Rustc {
 
     /// Loads the toolchain's own LLVM into this process.
     pub fn load_llvm(&self) -> Result<(), Error> {
-        let prefix = format!("libLLVM.so.{}.", devicertl_abi::LLVM_MAJOR);
+        let is_known = |name: &str| {
+            let major = name.strip_prefix("libLLVM.so.")?.split('.').next()?;
+            Release::from_major(major.parse().ok()?)
+        };
         let library = std::fs::read_dir(self.sysroot.join("lib"))?
             .flatten()
-            .find(|file| file.file_name().to_string_lossy().starts_with(&prefix))
+            .find(|file| is_known(&file.file_name().to_string_lossy()).is_some())
             .ok_or_else(|| Error::WrongRust(self.sysroot.display().to_string()))?;
         Ok(devicertl_llvm::load(&library.path())?)
     }

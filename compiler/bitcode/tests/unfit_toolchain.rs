@@ -26,12 +26,12 @@ fn a_toolchain_without_rust_src_or_the_right_llvm() -> std::io::Result<()> {
     );
 
     fs::create_dir_all(sysroot.join("lib/rustlib/src/rust/library/core"))?;
-    fs::write(sysroot.join("lib/libLLVM.so.23.1-rust"), "")?;
+    fs::write(sysroot.join("lib/libLLVM.so.99.1-rust"), "")?;
     let message = Rustc::find().unwrap().load_llvm().unwrap_err().to_string();
     assert!(
         message.contains(&format!(
             "does not carry LLVM {}",
-            devicertl_abi::LLVM_MAJOR
+            devicertl_abi::Release::choices()
         )) && message.contains("Rust 1.95"),
         "{message}"
     );

@@ -5,7 +5,10 @@ use std::ffi::CStr;
 use crate::{Error, Image};
 
 const MAGIC: [u8; 4] = [0x10, 0xff, 0x10, 0xad];
+/// LLVM 22's version, which every release reads.
 const VERSION: u32 = 1;
+/// LLVM 23's, in which a container may have several images, and each value has its length.
+const VERSION_WITH_COUNTS: u32 = 2;
 const HEADER_BYTES: usize = 32;
 const ENTRY_BYTES: usize = 40;
 const PROPERTY_BYTES: usize = 16;
@@ -62,28 +65,32 @@ pub fn unpack(mut bytes: &[u8]) -> Result<Vec<Image<'_>>, Error> {
     while let Some(start) = bytes.iter().position(|&byte| byte != 0) {
         bytes = &bytes[start..];
         let version = bytes.strip_prefix(&MAGIC).and_then(<[u8]>::first_chunk);
-        match version.map(|&version| u32::from_le_bytes(version)) {
-            Some(VERSION) => {}
+        let (count, words_per_property) = match version.map(|&it| u32::from_le_bytes(it)) {
+            Some(VERSION) => (1, 2),
+            Some(VERSION_WITH_COUNTS) => (number(bytes, 3).ok_or_else(damaged)?, 3),
             Some(other) => return Err(Error::Format(other)),
             None => return Err(damaged()),
-        }
+        };
         let split = number(bytes, 1).and_then(|size| bytes.split_at_checked(size));
         let (container, rest) = split.ok_or_else(damaged)?;
-        images.push(image_in(container).ok_or_else(damaged)?);
+        for index in 0..count.max(1) {
+            images.push(image_in(container, index, words_per_property).ok_or_else(damaged)?);
+        }
         bytes = rest;
     }
     Ok(images)
 }
 
-fn image_in(container: &[u8]) -> Option<Image<'_>> {
-    let entry = container.get(number(container, 2)?..)?;
+fn image_in(container: &[u8], index: usize, words_per_property: usize) -> Option<Image<'_>> {
+    let entries = container.get(number(container, 2)?..)?;
+    let entry = entries.get(index * ENTRY_BYTES..)?;
     let table = container.get(number(entry, 1)?..)?;
     let text = |index| {
         let rest = container.get(number(table, index)?..)?;
         CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()
     };
-    let properties =
-        (0..number(entry, 2)?).map(|index| Some((text(2 * index)?, text(2 * index + 1)?)));
+    let keys = (0..number(entry, 2)?).map(|index| index * words_per_property);
+    let properties = keys.map(|key| Some((text(key)?, text(key + 1)?)));
     Some(Image {
         properties: properties.collect::<Option<_>>()?,
         code: container

@@ -1,6 +1,6 @@
 //! What can be wrong with a file.
 
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 
 /// Why a file's images cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -12,7 +12,7 @@ pub enum Error {
     #[error("it is truncated or damaged ({0})")]
     Damaged(String),
     /// Its container is from another release of LLVM.
-    #[error("its GPU images are packed in format {0}, and LLVM {LLVM_MAJOR}'s is format 1")]
+    #[error("its GPU images are packed in format {0}, which is not that of LLVM {releases}", releases = Release::choices())]
     Format(u32),
 }
 

@@ -28,7 +28,7 @@ mod words;
 pub use attribute::{Attribute, Place};
 pub use builder::Builder;
 pub use handles::{Block, Context, Type, Value};
-pub use library::{Error, load, load_from_process, set_option};
+pub use library::{Error, load, load_from_process, major_version, release, set_option};
 
 use ffi::{c_string, copy_text, take_message, walk};
 use library::{address_of, llvm};

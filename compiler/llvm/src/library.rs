@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 use libloading::os::unix::Library;
 
 static LIBRARY: OnceLock<Library> = OnceLock::new();
@@ -55,7 +55,7 @@ pub enum Error {
         source: libloading::Error,
     },
     /// The library is another release.
-    #[error("{} is LLVM {found}, but LLVM {LLVM_MAJOR} is needed", path.display())]
+    #[error("{} is LLVM {found}, but LLVM {} is needed", path.display(), Release::choices())]
     Version {
         /// The library.
         path: PathBuf,
@@ -77,15 +77,25 @@ pub fn load(path: &Path) -> Result<(), Error> {
         })?;
         LIBRARY.get_or_init(|| library);
     }
-    let (mut found, mut minor, mut patch) = (0, 0, 0);
-    llvm!(core::LLVMGetVersion(&mut found, &mut minor, &mut patch));
-    match found {
-        LLVM_MAJOR => Ok(()),
-        _ => Err(Error::Version {
-            path: path.to_owned(),
-            found,
-        }),
-    }
+    let (path, found) = (path.to_owned(), major_version());
+    Release::from_major(found)
+        .map(drop)
+        .ok_or(Error::Version { path, found })
+}
+
+/// The first number of the loaded LLVM's version.
+pub fn major_version() -> u32 {
+    let (mut major, mut minor, mut patch) = (0, 0, 0);
+    llvm!(core::LLVMGetVersion(&mut major, &mut minor, &mut patch));
+    major
+}
+
+/// The release of the loaded LLVM.
+///
+/// # Panics
+/// If it is unknown, which [`load`] refuses.
+pub fn release() -> Release {
+    Release::from_major(major_version()).expect("the loaded LLVM is of a known release")
 }
 
 /// Uses the LLVM that this process already has, as a compiler plugin must.
@@ -120,4 +130,14 @@ pub fn address_of(name: &str) -> usize {
 pub unsafe fn with_type_of<F>(_declaration: impl FnOnce() -> F, address: usize) -> F {
     // SAFETY: a function pointer is an address, and the caller vouches for its type.
     unsafe { std::mem::transmute_copy(&address) }
+}
+
+/// Calls the function `name`, which gives an enumeration of which `llvm-sys` may not know every value.
+///
+/// # Safety
+/// The function takes this live handle. `address` is used for no other.
+pub unsafe fn raw_enumerator<T>(address: &OnceLock<usize>, name: &str, handle: *mut T) -> u32 {
+    let address = *address.get_or_init(|| address_of(name));
+    // SAFETY: as the caller promises. A C enumeration is returned as an integer.
+    unsafe { std::mem::transmute::<usize, unsafe extern "C" fn(*mut T) -> u32>(address)(handle) }
 }

@@ -1,5 +1,8 @@
 //! Types, and the constants made from them.
 
+use std::sync::OnceLock;
+
+use crate::library::raw_enumerator;
 use crate::{Context, Type, TypeKind, Value, llvm, take_message};
 
 impl std::fmt::Display for Type {
@@ -51,7 +54,16 @@ impl Context {
 impl Type {
     /// Which family of types this is in.
     pub fn kind(self) -> TypeKind {
-        llvm!(core::LLVMGetTypeKind(self.0))
+        // LLVM 23's byte types have an integer's size, and keep their width in the same place.
+        const BYTES: u32 = 21;
+        static ADDRESS: OnceLock<usize> = OnceLock::new();
+        // SAFETY: the function takes any type, and `llvm-sys` has all other kinds of each release.
+        unsafe {
+            match raw_enumerator(&ADDRESS, "LLVMGetTypeKind", self.0) {
+                BYTES => TypeKind::LLVMIntegerTypeKind,
+                known => std::mem::transmute::<u32, TypeKind>(known),
+            }
+        }
     }
 
     /// The type's context.

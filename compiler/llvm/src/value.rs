@@ -1,9 +1,11 @@
 //! Values: constants, globals, functions and instructions.
 
 use std::ffi::CStr;
+use std::sync::OnceLock;
 
 use llvm_sys::prelude::*;
 
+use crate::library::raw_enumerator;
 use crate::{
     Block, Context, Linkage, Opcode, Type, Value, Visibility, c_string, copy_text, llvm,
     take_message, walk,
@@ -82,10 +84,19 @@ impl Value {
         !llvm!(core::LLVMIsAFunction(self.0)).is_null()
     }
 
-    /// The opcode, if this is an instruction.
+    /// The opcode, if this is an instruction. Both of LLVM 23's branches are [`Opcode::LLVMBr`].
     pub fn opcode(self) -> Option<Opcode> {
-        Self::present(llvm!(core::LLVMIsAInstruction(self.0)))
-            .map(|instruction| llvm!(core::LLVMGetInstructionOpcode(instruction.0)))
+        const UNCONDITIONAL_BRANCH: u32 = 70;
+        const CONDITIONAL_BRANCH: u32 = 71;
+        static ADDRESS: OnceLock<usize> = OnceLock::new();
+        // SAFETY: the function takes any value, and `llvm-sys` has all other opcodes of each release.
+        unsafe {
+            match raw_enumerator(&ADDRESS, "LLVMGetInstructionOpcode", self.0) {
+                0 => None,
+                UNCONDITIONAL_BRANCH | CONDITIONAL_BRANCH => Some(Opcode::LLVMBr),
+                known => Some(std::mem::transmute::<u32, Opcode>(known)),
+            }
+        }
     }
 
     /// What it calls, if this is a call.

@@ -16,3 +16,4 @@ mod optimise;
 mod plugin;
 mod repair;
 mod rules;
+mod shim;

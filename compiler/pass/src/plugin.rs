@@ -13,16 +13,7 @@ use crate::repair::{
     pointer_phis, recursion, stale_frees,
 };
 use crate::rules;
-
-unsafe extern "C" {
-    /// In shim.cpp. LLVM will call `run` with the number of each stage that its pipeline has.
-    fn devicertl_add_passes(
-        builder: *mut c_void,
-        run: unsafe extern "C" fn(usize, LLVMModuleRef) -> bool,
-    );
-    /// In front_end/plugin.cpp. If the tool is clang, adds a step before its code generation.
-    safe fn devicertl_join_front_end();
-}
+use crate::shim::shim;
 
 /// LLVM's `PassPluginLibraryInfo`.
 #[repr(C)]
@@ -36,9 +27,10 @@ struct PluginInfo {
 
 #[unsafe(export_name = "llvmGetPassPluginInfo")]
 extern "C" fn plugin_info() -> PluginInfo {
+    load_from_process();
     // clang asks for this before it parses, and calls `register` only afterwards.
     if !is_named(CHECK_ONLY) {
-        devicertl_join_front_end();
+        (shim().join_front_end)();
     }
     PluginInfo {
         api_version: 2,
@@ -50,9 +42,8 @@ extern "C" fn plugin_info() -> PluginInfo {
 }
 
 unsafe extern "C" fn register(pass_builder: *mut c_void) {
-    load_from_process();
     // SAFETY: LLVM passes its live `PassBuilder`.
-    unsafe { devicertl_add_passes(pass_builder, run) }
+    unsafe { (shim().add_passes)(pass_builder, run) }
 }
 
 /// Under this file name the plugin runs only its repairs. The compilers load a plugin too late for

@@ -73,20 +73,21 @@ static void watch_openmp_opt(PassInstrumentationCallbacks &callbacks) {
   callbacks.registerAfterPassInvalidatedCallback(restore, /*ToFront=*/true);
 }
 
-extern "C" void devicertl_add_passes(PassBuilder &builder, Run rules) {
+static void add_passes(PassBuilder &builder, Run rules) {
   if (auto *callbacks = builder.getPassInstrumentationCallbacks()) watch_openmp_opt(*callbacks);
   auto adding = [=](size_t stage) { return [=](ModulePassManager &passes, auto...) { passes.addPass(DeviceRtlPass{{}, rules, stage}); }; };
   builder.registerPipelineStartEPCallback(adding(0));
   builder.registerOptimizerLastEPCallback(adding(1));
   builder.registerFullLinkTimeOptimizationEarlyEPCallback(adding(2));
   builder.registerFullLinkTimeOptimizationEarlyEPCallback([=](ModulePassManager &passes, OptimizationLevel level) {
-    if (level.getSpeedupLevel() > 0) adding(3 + level.getSpeedupLevel())(passes);
+    if (level == OptimizationLevel::O0) return;
+    adding(level == OptimizationLevel::O1 ? 4 : level == OptimizationLevel::O3 ? 6 : 5)(passes);
   });
   builder.registerFullLinkTimeOptimizationLastEPCallback(adding(3));
 }
 
 // Runs a pipeline for the processor that `kernel` is for, as the linker would, with openmp-opt watched.
-extern "C" void devicertl_run_pipeline(Function &kernel, const char *start, size_t length) {
+static void run_pipeline(Function &kernel, const char *start, size_t length) {
   Module &module = *kernel.getParent();
   auto setting = [&](StringRef key) { return kernel.getFnAttribute(key).getValueAsString(); };
   std::string unused;
@@ -111,13 +112,13 @@ extern "C" void devicertl_run_pipeline(Function &kernel, const char *start, size
   passes.run(module, modules);
 }
 
-extern "C" DILocation *devicertl_location(Value *site) {
+static DILocation *location_of(Value *site) {
   auto *instruction = dyn_cast<Instruction>(site);
   return instruction ? instruction->getDebugLoc().get() : nullptr;
 }
 
 // `kind` is a `Kind` of ir/remark.rs.
-extern "C" void devicertl_report(int kind, Function &function, DILocation *line, const char *start, size_t length) {
+static void report(int kind, Function &function, DILocation *line, const char *start, size_t length) {
   auto at = line ? DiagnosticLocation(DebugLoc(line)) : DiagnosticLocation(function.getSubprogram());
   StringRef text(start, length);
   auto &context = function.getContext();
@@ -126,11 +127,11 @@ extern "C" void devicertl_report(int kind, Function &function, DILocation *line,
   if (kind == 2) context.diagnose(DiagnosticInfoUnsupported(function, text, at));
 }
 
-extern "C" bool devicertl_has_only_line_tables(Module &module) {
+static bool has_only_line_tables(Module &module) {
   return any_of(module.debug_compile_units(), [](auto *unit) { return unit->getEmissionKind() == DICompileUnit::LineTablesOnly; });
 }
 
-extern "C" void devicertl_keep_only_line_directives(Module &module) {
+static void keep_only_line_directives(Module &module) {
   DebugInfoFinder found;
   found.processModule(module);
   auto *old = *found.compile_units().begin();
@@ -139,3 +140,16 @@ extern "C" void devicertl_keep_only_line_directives(Module &module) {
   for (auto *function : found.subprograms())
     if (function->getUnit()) function->replaceUnit(unit);
 }
+
+// In front_end/plugin.cpp.
+void join_front_end();
+const char *host_ir_file();
+
+// The `Shim` of shim.rs. build.rs names the table after the release.
+static void *const functions[] = {
+    (void *)add_passes,           (void *)run_pipeline,
+    (void *)location_of,          (void *)report,
+    (void *)has_only_line_tables, (void *)keep_only_line_directives,
+    (void *)join_front_end,       (void *)host_ir_file,
+};
+const void *TABLE = functions;

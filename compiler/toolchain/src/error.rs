@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 
 use crate::gpu_names::{AMD, NVIDIA};
 
@@ -12,20 +12,23 @@ use crate::gpu_names::{AMD, NVIDIA};
 #[allow(missing_docs, reason = "each variant's message is its documentation")]
 pub enum Error {
     #[error(
-        "clang {LLVM_MAJOR} was not found {place}. Install it (`apt install clang-{LLVM_MAJOR}`, \
-         or `devicertl setup`), or set DEVICERTL_LLVM to the folder that holds its bin/clang"
+        "clang {} was not found {place}. Install it (`apt install clang-{}`, or `devicertl setup`), \
+         or set DEVICERTL_LLVM to the folder that holds its bin/clang",
+        Release::choices(),
+        Release::DEFAULT
     )]
     NoClang { place: String },
 
     #[error(
-        "{clang} is version {major}, and {}. Install clang {LLVM_MAJOR} (`apt install \
-         clang-{LLVM_MAJOR}`, or `devicertl setup`), or set DEVICERTL_LLVM to the folder \
+        "{clang} is version {major}, and {}. Install clang {default} (`apt install \
+         clang-{default}`, or `devicertl setup`), or set DEVICERTL_LLVM to the folder \
          that holds its bin/clang",
-        if *major < LLVM_MAJOR {
-            format!("cannot read the runtime's LLVM {LLVM_MAJOR} bitcode")
+        if *major < Release::DEFAULT.major() {
+            format!("cannot read the runtime's LLVM {} bitcode", Release::DEFAULT)
         } else {
-            format!("the runtime implements the device interface of LLVM {LLVM_MAJOR}")
-        }
+            format!("the runtime implements the device interface of LLVM {}", Release::choices())
+        },
+        default = Release::DEFAULT
     )]
     WrongClang { clang: PathBuf, major: u32 },
 

@@ -14,7 +14,7 @@ mod vendor_tools;
 
 pub use arch::{Arch, Vendor, VirtualGpu, installed_gpus};
 pub use bundle::start_bundle;
-pub use devicertl_abi::LLVM_MAJOR;
+pub use devicertl_abi::Release;
 pub use error::Error;
 pub use libomp::{libomp_is_current, newer_libomp};
 pub use llvm::Llvm;

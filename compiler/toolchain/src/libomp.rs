@@ -5,6 +5,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use devicertl_abi::Release;
 use object::{Object, ObjectSymbol, ReadCache};
 
 use crate::llvm::Llvm;
@@ -29,5 +30,6 @@ pub fn libomp_is_current(path: &Path) -> bool {
 pub fn newer_libomp(llvm: &Llvm) -> Option<PathBuf> {
     let folder = tools_prefix().join("libomp");
     let needed = || !llvm.libomp().is_ok_and(|own| libomp_is_current(&own));
-    (folder.join("libomp.so.5").exists() && needed()).then_some(folder)
+    let fits = llvm.release() == Release::DEFAULT && folder.join("libomp.so.5").exists();
+    (fits && needed()).then_some(folder)
 }

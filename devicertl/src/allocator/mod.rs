@@ -1,5 +1,6 @@
 //! OpenMP's allocators. All of them, and all memory spaces, draw on the device heap.
 
+pub mod groupprivate;
 mod handle;
 pub mod spaces;
 mod traits;

@@ -7,6 +7,9 @@ use crate::environment::DEVICE;
 pub type Space = u64;
 
 pub const NULL_SPACE: Space = 0;
+/// `omp_cgroup_mem_space`.
+pub const TEAM_SHARED_SPACE: Space = 5;
+pub const DEFAULT_SPACE: Space = 99;
 
 /// The part of `space` that all of `devices` can reach.
 pub fn reachable_by(devices: &[i32], space: Space) -> Space {

@@ -98,6 +98,8 @@ pub trait Gpu {
     fn clock() -> u64;
     /// The clock's ticks per second, given what the host plugin `reported`.
     fn clock_rate(reported: u64) -> u64;
+    /// Signals one of the driver's events, on a target whose host plugin sleeps between requests.
+    fn interrupt_host(_event: u32) {}
     /// Stops the kernel.
     fn trap() -> !;
 

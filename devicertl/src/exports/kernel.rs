@@ -4,8 +4,10 @@
 //! openmp-opt runs. So `__kmpc_target_init` calls those that openmp-opt may want, which keeps them
 //! in the file.
 
+use core::ffi::c_void;
+
 use devicertl_abi::entry_points::RUN_BODY;
-use devicertl_abi::environment::{KernelEnvironment, LaunchEnvironment};
+use devicertl_abi::environment::KernelEnvironment;
 
 use super::Location;
 use crate::arch::{Gpu, Target};
@@ -16,7 +18,7 @@ use crate::state::team::{self, Region};
 
 // These are inlined so that the optimiser can tell each kernel's state from that of the others.
 export! { inline:
-    fn __kmpc_target_init(environment: *const KernelEnvironment, launch: *mut LaunchEnvironment) -> i32 {
+    fn __kmpc_target_init(environment: *const KernelEnvironment, launch: *mut c_void) -> i32 {
         mapping::per_file::enter_kernel();
         let environment = &(*environment).configuration;
         let thread = __kmpc_get_hardware_thread_id_in_block();

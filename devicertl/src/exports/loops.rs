@@ -25,7 +25,8 @@ macro_rules! loops {
                 _: Location, region: Region, schedule: i32, has_last: &mut i32,
                 lower: &mut $bits, upper: &mut $bits, stride: &mut $bits, step: $bits, chunk: $step,
             ) {
-                let (schedule, rank) = (Schedule::decode(schedule, chunk.into()), doacross::rank(region.rank()));
+                let rank = static_loop::rank_under(schedule, doacross::rank(region.rank()));
+                let schedule = Schedule::decode(schedule, chunk.into());
                 static_loop::narrow(&mut Bounds { has_last, lower, upper, stride }, step, $signed, schedule, rank);
             }
 

@@ -1,7 +1,8 @@
 //! Globalized variables, allocators and memory spaces.
 
 use super::{Region, slice};
-use crate::allocator::spaces::{self, NULL_SPACE, Space};
+use crate::allocator::groupprivate::Block;
+use crate::allocator::spaces::{self, NULL_SPACE, Space, TEAM_SHARED_SPACE};
 use crate::allocator::{self, Handle, NULL_ALLOCATOR, Trait};
 use crate::heap;
 use crate::state::globalized;
@@ -33,6 +34,14 @@ export! {
 
     fn omp_init_allocator(_: Space, count: i32, traits: *const Trait) -> Handle { allocator::create(slice(traits, count)) }
     fn omp_destroy_allocator(allocator: Handle) { allocator::destroy(allocator) }
+
+    fn omp_get_dyn_gprivate_ptr(offset: usize, _group: i32) -> *mut u8 { Block::of_this_team().at(offset) }
+    fn omp_get_dyn_gprivate_nofb_ptr(offset: usize, _group: i32) -> *mut u8 {
+        let block = Block::of_this_team();
+        if block.space == TEAM_SHARED_SPACE { block.at(offset) } else { core::ptr::null_mut() }
+    }
+    fn omp_get_dyn_gprivate_size(_group: i32) -> usize { Block::of_this_team().bytes }
+    fn omp_get_dyn_gprivate_memspace(_group: i32) -> Space { Block::of_this_team().space }
 
     fn omp_get_memspace_num_resources(space: Space) -> i32 { spaces::resource_count(space) }
     fn omp_get_submemspace(space: Space, count: i32, resources: *const i32) -> Space {

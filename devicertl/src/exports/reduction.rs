@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use super::Location;
 use crate::reduction::compiled::{self, List, ShuffleFn, Variables};
-use crate::reduction::grid::{Grid, RecordFn};
+use crate::reduction::grid::{self, Buffer, Grid, RecordFn};
 
 export! { inline:
     fn __kmpc_nvptx_parallel_reduce_nowait_v2(
@@ -15,12 +15,20 @@ export! { inline:
     }
 
     fn __kmpc_nvptx_teams_reduce_nowait_v2(
-        _: Location, _buffer: *mut c_void, capacity: u32, bytes: usize,
+        _: Location, _buffer: *mut c_void, records: u32, bytes: usize,
         list: List, shuffle: ShuffleFn, _between_warps: *const c_void,
-        write: RecordFn, add_to_record: RecordFn, read: RecordFn, add_from_record: RecordFn,
+        write: RecordFn, _add_to_record: RecordFn, read: RecordFn, add_from_record: RecordFn,
     ) -> i32 {
         let variables = Variables { list, bytes, shuffle };
-        Grid { variables, capacity, write, add_to_record, read, add_from_record }.reduce().into()
+        Grid { variables, buffer: Buffer::Fixed { records }, write, read, add_from_record }.reduce().into()
+    }
+
+    fn __kmpc_gpu_xteam_reduce_nowait(
+        _: Location, list: List, shuffle: ShuffleFn, _between_warps: *const c_void,
+        write: RecordFn, read: RecordFn, add_from_record: RecordFn,
+    ) -> i32 {
+        let variables = Variables { list, bytes: grid::record_bytes() as usize, shuffle };
+        Grid { variables, buffer: Buffer::ForEachTeam, write, read, add_from_record }.reduce().into()
     }
 
     fn __kmpc_shuffle_int32(value: MaybeUninit<u32>, offset: i16, _warp_width: i16) -> MaybeUninit<u32> {

@@ -1,12 +1,14 @@
 //! The start and the end of a kernel.
 
-use devicertl_abi::environment::{Configuration, LaunchEnvironment};
+use core::ffi::c_void;
+
+use devicertl_abi::environment::Configuration;
 
 use super::workers;
 use crate::arch::{Gpu, Target};
 use crate::mapping::per_file;
 use crate::state::usage::{self, Feature};
-use crate::state::{globalized, slab, task_state, team};
+use crate::state::{globalized, launch, slab, task_state, team};
 use crate::sync::lock;
 use crate::{reduction, tasking, workshare};
 
@@ -16,7 +18,7 @@ use crate::{reduction, tasking, workshare};
 /// One thread calls it with the kernel's own environments, and a barrier follows before any other
 /// thread uses the runtime.
 #[inline(always)]
-pub unsafe fn start(kernel: &Configuration, launch: *mut LaunchEnvironment) {
+pub unsafe fn start(kernel: &Configuration, environment: *mut c_void) {
     // SAFETY: each of these has the same contract.
     unsafe {
         team::start(kernel);
@@ -25,7 +27,8 @@ pub unsafe fn start(kernel: &Configuration, launch: *mut LaunchEnvironment) {
         usage::reset();
         slab::reset();
         workshare::doacross::reset();
-        reduction::grid::start(kernel, launch);
+        launch::start(environment);
+        reduction::grid::start(kernel);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use core::ffi::c_void;
 
-use devicertl_abi::environment::{Configuration, LaunchEnvironment};
+use devicertl_abi::environment::{Configuration, LaunchEnvironment22, LaunchEnvironment23};
 
 use super::compiled::{List, Variables};
 use super::scratch_pool::{self, ScratchLease};
@@ -11,7 +11,7 @@ use crate::arch::{Device, Gpu, Scope, Target};
 use crate::debug::stop;
 use crate::mapping::storage::team_cell;
 use crate::mapping::{self, Rank};
-use crate::state::team;
+use crate::state::{launch, team};
 use crate::sync::{Atomic, wait_with_backoff};
 
 /// A callback of the compiler's that copies or combines between a record and a thread's variables.
@@ -22,10 +22,6 @@ pub type RecordFn = unsafe extern "C" fn(*mut c_void, i32, List);
 const FAN_IN: u32 = 16;
 
 team_cell! {
-    /// The launch's environment. Only the main thread reads it.
-    launch: *mut LaunchEnvironment
-}
-team_cell! {
     /// A record's size, which is 0 if the host allocated no buffer.
     kernel_record_bytes: u32
 }
@@ -35,16 +31,14 @@ team_cell! {
 }
 
 /// # Safety
-/// The main thread calls it with the kernel's own environments, before the kernel's first barrier.
-pub unsafe fn start(kernel: &Configuration, environment: *mut LaunchEnvironment) {
-    // SAFETY: no other thread reads these before that barrier.
-    unsafe {
-        launch().set(environment);
-        kernel_record_bytes().set(kernel.reduction_record_bytes);
-    }
+/// The main thread calls it with the kernel's own configuration, before the kernel's first barrier.
+pub unsafe fn start(kernel: &Configuration) {
+    // SAFETY: no other thread reads it before that barrier.
+    unsafe { kernel_record_bytes().set(kernel.reduction_record_bytes) }
 }
 
-fn record_bytes() -> u32 {
+/// At least the size of each reduction's variables in this kernel.
+pub fn record_bytes() -> u32 {
     // SAFETY: only `start` writes it.
     unsafe { kernel_record_bytes().get() }
 }
@@ -61,16 +55,23 @@ fn record_stride() -> u32 {
 /// A grid reduction.
 ///
 /// # Invariants
-/// The callbacks are the compiler's for `variables`, and the launch's buffer has `capacity`
-/// records.
+/// The callbacks are the compiler's for `variables`, and `buffer` describes the launch's.
 #[derive(Clone, Copy)]
 pub struct Grid {
     pub variables: Variables,
-    pub capacity: u32,
+    pub buffer: Buffer,
     pub write: RecordFn,
-    pub add_to_record: RecordFn,
     pub read: RecordFn,
     pub add_from_record: RecordFn,
+}
+
+/// How many records the host has room for, which also tells the launch environment's layout.
+#[derive(Clone, Copy)]
+pub enum Buffer {
+    /// LLVM 22's, of a size that the compiler chose.
+    Fixed { records: u32 },
+    /// LLVM 23's.
+    ForEachTeam,
 }
 
 /// What the host allocated for this launch. The last team sets both counters back to zero, so the
@@ -83,14 +84,28 @@ struct Launch {
 
 impl Launch {
     #[inline(always)]
-    fn get() -> Self {
+    fn get(buffer: Buffer) -> Self {
         // SAFETY: `reduce` checked that the host allocated it, and only teams' atomics change it.
         unsafe {
-            let environment = launch().get();
-            Self {
-                finished: Atomic::at(&raw mut (*environment).counters[0]),
-                lease: Atomic::at(&raw mut (*environment).counters[1]),
-                buffer: (*environment).reduction_buffer,
+            match buffer {
+                Buffer::Fixed { .. } => {
+                    let environment = launch::environment().cast::<LaunchEnvironment22>();
+                    Self {
+                        finished: Atomic::at(&raw mut (*environment).counters[0]),
+                        lease: Atomic::at(&raw mut (*environment).counters[1]),
+                        buffer: (*environment).reduction_buffer,
+                    }
+                }
+                // One word serves, since only the tree takes a lease, and it counts in the pool.
+                Buffer::ForEachTeam => {
+                    let environment = launch::environment().cast::<LaunchEnvironment23>();
+                    let word = Atomic::at(&raw mut (*environment).counter);
+                    Self {
+                        finished: word,
+                        lease: word,
+                        buffer: (*environment).reduction_buffer,
+                    }
+                }
             }
         }
     }
@@ -115,12 +130,8 @@ impl Grid {
     /// # Safety
     /// The invariants hold, and each thread that runs the kernel's body calls it, in every team.
     #[inline(always)]
-    pub unsafe fn reduce(mut self) -> bool {
-        if record_stride() != record_bytes() {
-            let buffer_bytes = u64::from(self.capacity) * u64::from(record_bytes());
-            self.capacity = (buffer_bytes / u64::from(record_stride().max(1))) as u32;
-        }
-        if record_bytes() == 0 || self.capacity == 0 {
+    pub unsafe fn reduce(self) -> bool {
+        if record_bytes() == 0 || self.capacity() == 0 {
             stop!("the compiler reserved no buffer for this reduction over teams");
         }
         if team::is_spmd() && !team::was_generic() {
@@ -137,6 +148,20 @@ impl Grid {
             return !announce(|| if has_result { yes } else { no }).is_null();
         }
         has_result
+    }
+
+    /// The records that fit in the launch's buffer. The last needs no padding after it.
+    #[inline(always)]
+    fn capacity(self) -> u32 {
+        let records = match self.buffer {
+            Buffer::Fixed { records } => records,
+            Buffer::ForEachTeam => Rank::in_grid().count,
+        };
+        if record_stride() == record_bytes() || records == 0 {
+            return records;
+        }
+        let before_last = u64::from(records - 1) * u64::from(record_bytes());
+        (before_last / u64::from(record_stride().max(1))) as u32 + 1
     }
 
     #[inline(always)]
@@ -185,15 +210,16 @@ impl Grid {
         if grid.count == 1 {
             return threads.index == 0;
         }
-        let uses_pool =
-            grid.count > self.capacity && scratch_pool::has_room(grid.count, record_stride());
+        let uses_pool = matches!(self.buffer, Buffer::Fixed { .. })
+            && grid.count > self.capacity()
+            && scratch_pool::has_room(grid.count, record_stride());
         let count = if uses_pool {
             grid.count
         } else {
-            grid.count.min(self.capacity)
+            grid.count.min(self.capacity())
         };
         let records = announce(|| {
-            let launch = Launch::get();
+            let launch = Launch::get(self.buffer);
             let records = if uses_pool {
                 ScratchLease::for_launch(launch.lease).records()
             } else {
@@ -214,7 +240,7 @@ impl Grid {
         // SAFETY: every thread of the last team is here.
         unsafe { self.variables.reduce_in_block(count.min(threads.count)) };
         if threads.index == 0 {
-            let launch = Launch::get();
+            let launch = Launch::get(self.buffer);
             if uses_pool {
                 // SAFETY: every team has arrived, and this one has read the records.
                 unsafe { ScratchLease::for_launch(launch.lease).give_back(launch.lease) }
@@ -233,11 +259,12 @@ impl Grid {
         if grid.index < count {
             self.call(self.write, records, grid.index);
         } else {
-            let record = grid.index % self.capacity.max(1);
+            let record = grid.index % self.capacity().max(1);
             wait_with_backoff(512, || launch.finished.load() >= grid.index - record);
             // Takes in the record as the last round left it.
             Device::acquire();
-            self.call(self.add_to_record, records, record);
+            self.call(self.add_from_record, records, record);
+            self.call(self.write, records, record);
         }
         arrive(launch.finished, grid.count)
     }
@@ -247,14 +274,14 @@ impl Grid {
     /// the group's records, and writes the result over the first of them.
     #[inline(always)]
     fn with_main_thread(self) -> bool {
-        let (grid, launch) = (Rank::in_grid(), Launch::get());
+        let (grid, launch) = (Rank::in_grid(), Launch::get(self.buffer));
         if grid.count == 1 {
             return true;
         }
-        if grid.count <= FAN_IN.min(self.capacity)
+        if grid.count <= FAN_IN.min(self.capacity())
             || !scratch_pool::has_room(grid.count, record_stride())
         {
-            let count = grid.count.min(self.capacity);
+            let count = grid.count.min(self.capacity());
             let is_last = self.hand_in(&launch, launch.buffer, count);
             if is_last {
                 self.fold(launch.buffer, 0, 1, count);

@@ -2,6 +2,7 @@
 
 pub mod globalized;
 pub mod icv;
+pub mod launch;
 pub mod slab;
 pub mod task_state;
 pub mod team;

@@ -30,6 +30,7 @@ impl Schedule {
         let ordered = (STATIC_CHUNKED + ORDERED..=AUTO + ORDERED).contains(&number);
         let (kind, chunk) = match if ordered { number - ORDERED } else { number } {
             STATIC_CHUNKED | SIMD_STATIC_CHUNKED | DISTRIBUTE_CHUNKED => (Kind::Chunks, chunk),
+            ROUND_THE_GRID => (Kind::Chunks, 1),
             STATIC | DISTRIBUTE => (Kind::Blocks, 0),
             DYNAMIC => (Kind::Dynamic, chunk),
             GUIDED | SIMD_GUIDED => (Kind::Guided, chunk),

@@ -1,5 +1,7 @@
 //! Loops whose iterations are partitioned once, at the start.
 
+use devicertl_abi::schedule::{MODIFIERS, ROUND_THE_GRID};
+
 use super::partition;
 use super::range::{Count, Range, count};
 use super::schedule::{Kind, Schedule};
@@ -47,6 +49,21 @@ pub fn narrow<U: Count>(
     }
     let beyond_start = range.last.wrapping_sub(&chunk.start);
     chunk.has_last.then(|| beyond_start.divide(chunk.stride).1)
+}
+
+/// A thread's rank among all that share a worksharing loop with this `schedule`.
+#[inline(always)]
+pub fn rank_under(schedule: i32, thread: Rank) -> Rank {
+    if schedule & !MODIFIERS != ROUND_THE_GRID {
+        return thread;
+    }
+    // So many teams of the largest size can be numbered in 31 bits. Further teams get no work.
+    const MOST_TEAMS: u32 = (1 << 31) / crate::arch::MAX_THREADS - 1;
+    let team = Rank::in_grid();
+    Rank {
+        index: team.index.min(MOST_TEAMS) * thread.count + thread.index,
+        count: team.count.min(MOST_TEAMS) * thread.count,
+    }
 }
 
 /// Narrows a loop to this team's chunks.

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::stream::Stream;
 use crate::construct::DummyArray;
-use crate::cuda::{self, Address, Result, get};
+use crate::cuda::{self, Address, Parameters, Result, get};
 
 /// This holds a largest descriptor for each parameter that a kernel can have.
 const STORE_BYTES: usize = 256 << 10;
@@ -32,7 +32,7 @@ impl DummyDescriptors {
         &mut self,
         stream: &Stream,
         arrays: &[DummyArray],
-        parameters: *mut usize,
+        parameters: Parameters,
     ) -> Result {
         let store = self.0.entry(stream.handle).or_default();
         if store.start == 0 {
@@ -48,8 +48,9 @@ impl DummyDescriptors {
             // SAFETY: as the caller promises.
             let (parameter, hosts) = unsafe {
                 let hosts = core::slice::from_raw_parts(array.descriptor as *const u8, array.bytes);
-                (&mut *parameters.add(array.parameter), hosts)
+                (parameters.get(array.parameter), hosts)
             };
+            let parameter = parameter.ok_or(cuda::Error::INVALID_VALUE)?;
             contents.clear();
             contents.extend(parameter.to_ne_bytes());
             contents.extend(&hosts[size_of::<usize>()..]);

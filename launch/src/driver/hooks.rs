@@ -13,7 +13,7 @@ use super::kernel::{Kernel, Module};
 use super::queues;
 use super::staging::{Direction, Transfer};
 use super::stream::{self, Mark, Stream};
-use crate::cuda::{self, Address, Context, Function, Launch, Result, get};
+use crate::cuda::{self, Address, Context, Function, Launch, Parameters, Result, get};
 use crate::profile;
 use crate::settings::{WaitPolicy, settings};
 use crate::system::{Mutex, now, string};
@@ -33,6 +33,7 @@ pub const WATCHING: &[(&str, *const ())] = list![
     cuModuleLoadDataEx,
     cuModuleGetFunction,
     cuLaunchKernel,
+    cuLaunchKernelEx,
     cuMemcpyHtoDAsync_v2,
     cuMemcpyDtoHAsync_v2,
     cuStreamSynchronize,
@@ -190,6 +191,7 @@ unsafe extern "C" fn cuModuleGetFunction(
     Ok(())
 }
 
+/// LLVM 22 launches with this.
 unsafe extern "C" fn cuLaunchKernel(
     function: Function,
     teams_x: u32,
@@ -200,18 +202,15 @@ unsafe extern "C" fn cuLaunchKernel(
     threads_z: u32,
     shared_bytes: u32,
     handle: cuda::Stream,
-    parameters: usize,
-    extras: usize,
+    separate: *const *mut usize,
+    extras: *const usize,
 ) -> Result {
-    let stream = gpu::stream_for(handle).map(|(stream, _)| stream);
-    let handle = stream.map_or(handle, |stream| stream.handle);
     let (teams, threads) = (
         [teams_x, teams_y, teams_z],
         [threads_x, threads_y, threads_z],
     );
-    let launch = Launch::new(teams, threads, shared_bytes, handle);
     let start = |launch: &Launch| {
-        let ([x, y, z], [tx, ty, tz]) = (launch.teams, launch.threads);
+        let ([x, y, z], [tx, ty, tz], stream) = (launch.teams, launch.threads, launch.stream);
         // SAFETY: libomptarget keeps the driver's rules.
         unsafe {
             cuda::cuLaunchKernel(
@@ -223,13 +222,44 @@ unsafe extern "C" fn cuLaunchKernel(
                 ty,
                 tz,
                 shared_bytes,
-                handle,
-                parameters,
+                stream,
+                separate,
                 extras,
             )
         }
     };
-    let run = || {
+    let asked = Launch::new(teams, threads, shared_bytes, handle);
+    // SAFETY: as above.
+    unsafe { launch(function, asked, Parameters { separate, extras }, start) }
+}
+
+/// LLVM 23 launches with this.
+unsafe extern "C" fn cuLaunchKernelEx(
+    asked: &Launch,
+    function: Function,
+    separate: *const *mut usize,
+    extras: *const usize,
+) -> Result {
+    // SAFETY: libomptarget keeps the driver's rules.
+    unsafe {
+        let start = |launch: &Launch| cuda::cuLaunchKernelEx(launch, function, separate, extras);
+        launch(function, *asked, Parameters { separate, extras }, start)
+    }
+}
+
+/// Calls `start` with the stream and the shape that we choose.
+///
+/// # Safety
+/// libomptarget has made the `parameters` for this launch.
+unsafe fn launch(
+    function: Function,
+    mut launch: Launch,
+    parameters: Parameters,
+    start: impl Fn(&Launch) -> Result,
+) -> Result {
+    let stream = gpu::stream_for(launch.stream).map(|(stream, _)| stream);
+    launch.stream = stream.map_or(launch.stream, |stream| stream.handle);
+    let mut run = || {
         let Some(kernel) = Kernel::find(function) else {
             stream.map(Stream::flush).transpose()?;
             return start(&launch);
@@ -241,26 +271,25 @@ unsafe extern "C" fn cuLaunchKernel(
         let mut descriptors = (!arrays.is_empty()).then(|| gpu.dummy_descriptors.lock());
         if let Some(stream) = stream {
             kernel.learn_uses();
-            // SAFETY: libomptarget has made the parameters for this launch.
-            let parameters = unsafe { cuda::parameters(extras) };
-            let is_restored = kernel.uses().first() == Some(&Use::RESTORED);
-            if let Some(mut environment) = parameters.filter(|_| is_restored) {
-                // SAFETY: as above.
-                stream.reuse_environment(unsafe { environment.as_mut() });
+            let restored = kernel.uses().iter().position(|&it| it == Use::RESTORED);
+            // SAFETY: as the caller promises.
+            if let Some(environment) = restored.and_then(|at| unsafe { parameters.get(at) })
+                && let Some(release) = kernel.construct().and_then(|it| it.release())
+            {
+                stream.reuse_environment(environment, release);
             }
             if let Some(descriptors) = &mut descriptors {
-                let parameters = parameters.ok_or(cuda::Error::INVALID_VALUE)?.as_ptr();
                 // SAFETY: as above. Memory is asked for before any parameter changes.
                 gpu.with_room(|| unsafe { descriptors.pass(stream, arrays, parameters) })?;
             }
             stream.prepare_launch()?;
         }
-        kernel.prepare(handle)?;
+        kernel.prepare(launch.stream)?;
         fault::note_launch(kernel);
-        let launch = kernel.shape().map_or(launch, |shape| {
-            let (teams, threads) = (shape.teams as u32, shape.threads as u32);
-            Launch::new([teams, 1, 1], [threads, 1, 1], shared_bytes, handle)
-        });
+        if let Some(shape) = kernel.shape() {
+            launch.teams = [shape.teams as u32, 1, 1];
+            launch.threads = [shape.threads as u32, 1, 1];
+        }
         let start = || gpu.with_room(|| start(&launch));
         profile::launch(gpu.device.ordinal, function, &launch, start)
     };

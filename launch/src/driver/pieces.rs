@@ -141,7 +141,12 @@ impl Copier {
             let launch = Launch::new([1; 3], [threads, 1, 1], 0, stream);
             // SAFETY: the one parameter is as long as the kernel's.
             unsafe {
-                cuda::cuLaunchKernelEx(&launch, kernel, &stores[first..].as_ptr().cast(), 0)?
+                cuda::cuLaunchKernelEx(
+                    &launch,
+                    kernel,
+                    &stores[first..].as_ptr().cast_mut().cast(),
+                    core::ptr::null(),
+                )?
             };
         }
         Ok(())

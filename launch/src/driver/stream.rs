@@ -7,8 +7,6 @@ use core::ops::Range;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicU64};
 
-use devicertl_abi::environment::LaunchEnvironment;
-
 use super::device::Device;
 use super::pieces::{Copier, Piece};
 use super::wait::{self, Signal};
@@ -63,23 +61,28 @@ struct State {
     /// An event, and the last mark before it.
     event: Option<(Event, Mark)>,
     /// The launch environments that this stream keeps on the device, each with its contents.
-    environments: Vec<(Address, [u8; size_of::<LaunchEnvironment>()])>,
+    environments: Vec<(Address, Vec<u8>)>,
 }
 
 impl State {
     /// Takes the place of the environment that is about to be written at `address`. The pool gives
     /// each launch the same reduction buffer, so the contents repeat.
-    fn reuse_environment(&mut self, address: Address) -> Option<Address> {
+    fn reuse_environment(
+        &mut self,
+        address: Address,
+        release: devicertl_abi::Release,
+    ) -> Option<Address> {
         let Write(to, range) = self.writes.last_mut().filter(|write| write.0 == address)?;
-        let contents = self.written[range.clone()].try_into().ok()?;
+        (range.len() == release.launch_environment_bytes()).then_some(())?;
+        let contents = &self.written[range.clone()][..release.launch_environment_data_bytes()];
         if let Some(&(kept, _)) = self.environments.iter().find(|it| it.1 == contents) {
             self.written.truncate(range.start);
             self.writes.pop();
             return Some(kept);
         }
         (self.environments.len() < MOST_ENVIRONMENTS).then_some(())?;
-        *to = get(|kept| cuda::cuMemAlloc_v2(kept, size_of_val(&contents))).ok()?;
-        self.environments.push((*to, contents));
+        *to = get(|kept| cuda::cuMemAlloc_v2(kept, range.len())).ok()?;
+        self.environments.push((*to, contents.into()));
         Some(*to)
     }
 }
@@ -224,8 +227,8 @@ impl Stream {
 
     /// For a kernel that restores its launch `environment`, changes that to one that an earlier
     /// kernel has left on the device.
-    pub fn reuse_environment(&self, environment: &mut Address) {
-        let kept = self.state.lock().reuse_environment(*environment);
+    pub fn reuse_environment(&self, environment: &mut Address, release: devicertl_abi::Release) {
+        let kept = self.state.lock().reuse_environment(*environment, release);
         *environment = kept.unwrap_or(*environment);
     }
 

@@ -81,7 +81,10 @@ fn slots_from(
             words = &words[at + 1..];
         }
     }
-    let has_slot = |(hooked, _): &(&str, _)| slots.iter().any(|(name, _)| name == hooked);
+    // Either of the two functions that launch will do.
+    let is_same =
+        |one: &str, other: &str| one.trim_end_matches("Ex") == other.trim_end_matches("Ex");
+    let has_slot = |(hooked, _): &(&str, _)| slots.iter().any(|(name, _)| is_same(name, hooked));
     WATCHING
         .iter()
         .chain(SPEEDING)

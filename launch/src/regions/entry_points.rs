@@ -52,7 +52,7 @@ pub unsafe extern "C" fn __tgt_target_kernel(
     unsafe {
         let launch =
             |arguments| next::__tgt_target_kernel(ident, device, teams, threads, region, arguments);
-        if (&raw const (*given).version).read() != KernelArguments::VERSION {
+        if KernelArguments::release_of((&raw const (*given).version).read()).is_none() {
             return launch(given);
         }
         let (kind, arguments) = (Kind::Region, *given);
@@ -143,7 +143,7 @@ macro_rules! data_constructs {
             sizes: *const i64, types: *const u64, names: *const *const c_char, mappers: *const usize,
         ) {
             let arguments = KernelArguments {
-                version: KernelArguments::VERSION, count, bases, starts, sizes, types, names, mappers,
+                version: 0, count, bases, starts, sizes, types, names, mappers,
                 trip_count: 0, flags: 0, teams: [0; 3], threads: [0; 3], dynamic_shared_bytes: 0,
             };
             let run: fn(&Construct) = $run;

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use devicertl_abi::LLVM_MAJOR;
+use devicertl_abi::Release;
 use devicertl_abi::symbols::{ENTRY_NAMES_SECTION, OFFLOADING_SECTION};
 use devicertl_toolchain::VirtualGpu;
 use object::read::archive::ArchiveFile;
@@ -72,16 +72,17 @@ impl Inputs {
     }
 
     /// Refuses objects that the linker would take, and that would give a wrong program.
-    pub fn check(&self, linked_by_flang: bool) -> Result<()> {
+    pub fn check(&self, release: Release, linked_by_flang: bool) -> Result<()> {
         for object in &self.objects {
             let name = &object.name;
             let is_linked = object.archs.iter().any(|arch| self.wants(arch));
-            if let Some(release) = object
-                .other_release()
+            if let Some(other) = object
+                .releases()
+                .find(|&major| major != release.major())
                 .filter(|_| is_linked || !object.in_archive)
             {
                 bail!(
-                    "{name} was compiled by LLVM {release}, but this link is with LLVM {LLVM_MAJOR}, and the \
+                    "{name} was compiled by LLVM {other}, but this link is with LLVM {release}, and the \
                      device runtime's interface differs between releases. Compile it again"
                 );
             }
@@ -133,10 +134,10 @@ impl Inputs {
 }
 
 impl DeviceObject {
-    fn other_release(&self) -> Option<u32> {
+    /// The major versions of the compilers that made it.
+    fn releases(&self) -> impl Iterator<Item = u32> {
         let versions = self.producer.split("lang version ").skip(1);
-        let mut releases = versions.filter_map(|version| version.split('.').next()?.parse().ok());
-        releases.find(|&release| release != LLVM_MAJOR)
+        versions.filter_map(|version| version.split('.').next()?.parse().ok())
     }
 }
 
@@ -214,5 +215,8 @@ fn read_object<'a>(data: impl ReadRef<'a>, name: String, in_archive: bool) -> Op
         producer: text(".comment"),
         entry_names: text(ENTRY_NAMES_SECTION),
     };
-    (!object.archs.is_empty() || object.other_release().is_some()).then_some(object)
+    let is_unknown = object
+        .releases()
+        .any(|it| Release::from_major(it).is_none());
+    (!object.archs.is_empty() || is_unknown).then_some(object)
 }

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use devicertl_abi::host::WRAPPED;
 
+use super::release::DEEPEST;
 use crate::compiler::job::Job;
 
 const ARCHIVE: &str = "libdevicertl_launch.a";
-/// How far below the libraries' folder a runtime may lie, as in `debug/amdgcn-amd-amdhsa/`.
-const DEEPEST: usize = 3;
 
 /// Adds the library that lies with the link's device runtime. Another runtime's folder has none.
 pub fn add(link: &mut Job) {

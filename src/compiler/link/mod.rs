@@ -12,6 +12,7 @@ mod kernels;
 mod launch;
 mod prologues;
 mod ptx;
+mod release;
 mod search_order;
 mod undefined;
 mod virtual_gpu;
@@ -45,6 +46,7 @@ pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {
         link.run()?;
         return Ok(ExitCode::SUCCESS);
     }
+    crate::libraries::check_readable_by(llvm.release())?;
     let lto = link
         .joined_values("--device-compiler=")
         .filter_map(|flag| Some(flag.to_str()?.split_once("-flto=")?.1));
@@ -53,12 +55,13 @@ pub fn execute(started_as: &Path, args: Vec<OsString>) -> Result<ExitCode> {
         "ThinLTO cannot bring the runtime into kernels. Compile and link without -foffload-lto=thin"
     );
     let objects = inputs::Inputs::of(&link, gpu);
-    objects.check(is_flang)?;
+    objects.check(llvm.release(), is_flang)?;
 
     if let Some(libraries) = hook::libraries(started_as) {
         defaults::complete(&llvm, &mut link, &libraries)?;
     }
     launch::add(&mut link);
+    release::choose_runtime(&mut link, llvm.release());
     search_order::put_runtime_last(&mut link);
     let scratch = scratch_folder()?;
     if gpu.is_none() {

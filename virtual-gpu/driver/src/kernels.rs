@@ -28,6 +28,14 @@ struct Module {
     kernels: Mutex<Vec<Box<Kernel>>>,
 }
 
+/// The start of a `CUlaunchConfig`. libomptarget's one attribute matters only to kernel languages.
+#[repr(C)]
+struct Configuration {
+    teams: [u32; 3],
+    threads: [u32; 3],
+    dynamic_shared_bytes: u32,
+}
+
 /// The ELF file at `start`, which ends with its section headers.
 unsafe fn elf_at<'a>(start: *const u8) -> &'a [u8] {
     // SAFETY: the caller gives such a file.
@@ -122,7 +130,28 @@ api! {
         dynamic_shared_bytes: u32, _: *mut c_void, separate: *const *const u8, extras: *const [usize; 2],
     ) {
         let (teams, threads) = ([teams_x, teams_y, teams_z], [threads_x, threads_y, threads_z]);
-        mappings::link(device()?);
-        kernel.launch(&Shape { teams, threads, dynamic_shared_bytes }, &pack(kernel, separate, extras))?;
+        launch(kernel, &Configuration { teams, threads, dynamic_shared_bytes }, &pack(kernel, separate, extras))?;
     }
+    fn cuLaunchKernelEx(
+        configuration: &Configuration, kernel: &Kernel, separate: *const *const u8, extras: *const [usize; 2],
+    ) {
+        launch(kernel, configuration, &pack(kernel, separate, extras))?;
+    }
+}
+
+/// # Safety
+/// As for [`Kernel::launch`].
+unsafe fn launch(
+    kernel: &Kernel,
+    configuration: &Configuration,
+    arguments: &[u8],
+) -> Result<(), Status> {
+    let shape = Shape {
+        teams: configuration.teams,
+        threads: configuration.threads,
+        dynamic_shared_bytes: configuration.dynamic_shared_bytes,
+    };
+    mappings::link(device()?);
+    // SAFETY: as the caller promises.
+    Ok(unsafe { kernel.launch(&shape, arguments) }?)
 }

@@ -112,6 +112,7 @@ macro_rules! unsupported {
 }
 
 unsupported! {
-    cuCtxEnablePeerAccess cuMemcpyPeerAsync cuMemGetInfo cuMemAddressReserve cuMemAddressFree
-    cuMemCreate cuMemRelease cuMemMap cuMemUnmap cuMemSetAccess
+    cuCtxEnablePeerAccess cuMemcpyPeerAsync cuMemGetInfo cuMemGetInfo_v2 cuMemAddressReserve cuMemAddressFree
+    cuMemCreate cuMemRelease cuMemMap cuMemUnmap cuMemSetAccess cuMemPrefetchAsync
+    cuPointerGetAttribute cuEventElapsedTime cuOccupancyMaxActiveBlocksPerMultiprocessor
 }

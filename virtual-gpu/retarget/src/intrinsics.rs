@@ -157,7 +157,8 @@ fn of_amd(name: &str) -> Option<Meaning> {
             "ds.bpermute" => op(Op::Permute),
             "s.barrier" => op_with(Op::Barrier, 0),
             "wave.barrier" => op(Op::Turn),
-            "s.sleep" => op(Op::Sleep),
+            // The virtual GPU's host polls, so nothing sends it an interrupt.
+            "s.sleep" | "s.sendmsg" => op(Op::Sleep),
             "s.memtime" | "s.memrealtime" => op(Op::Clock),
             "endpgm" => op(Op::Exit),
             "s.waitcnt" | "s.setprio" | "s.nop" | "sched.barrier" => Some(Hint),

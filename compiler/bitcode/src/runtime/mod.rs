@@ -9,6 +9,7 @@ mod stay_generic;
 mod tests;
 mod variables;
 
+use devicertl_abi::Release;
 use devicertl_llvm::{Module, Value};
 
 pub use self::kinds::Build;
@@ -19,6 +20,7 @@ use crate::{Error, Target, finish, heap, optimise};
 pub(crate) fn finish_runtime(
     module: &Module,
     target: &Target,
+    release: Release,
     build: Build,
     copies: Copies,
 ) -> Result<(), Error> {
@@ -32,6 +34,7 @@ pub(crate) fn finish_runtime(
         "__devicertl_copied_into_each_file",
         copies == Copies::PerFile,
     );
+    variables::fit_rpc_client(module, release);
     variables::place_in_global_memory(module, target);
     variables::place_variables(module, target, copies);
     variables::define_compiler_settings(module, target);

@@ -13,7 +13,13 @@ fn try_finish(triple: &str, build: Build, copies: Copies, ir: &str) -> Result<St
     let target = Target::for_triple(triple).unwrap();
     let module = Context::create().parse(ir.as_bytes())?;
     module.set_target(&target.machine()?);
-    finish_runtime(&module, target, build, copies)?;
+    finish_runtime(
+        &module,
+        target,
+        devicertl_abi::Release::DEFAULT,
+        build,
+        copies,
+    )?;
     Ok(module.to_string())
 }
 

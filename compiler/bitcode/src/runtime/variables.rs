@@ -1,6 +1,7 @@
 //! The library's variables: where they live, and who else sees them.
 
-use devicertl_abi::symbols::{COMPILER_SETTINGS, DEVICE_ENVIRONMENT, HOST_ALLOCATORS};
+use devicertl_abi::symbols::{COMPILER_SETTINGS, DEVICE_ENVIRONMENT, HOST_ALLOCATORS, RPC_CLIENT};
+use devicertl_abi::{Release, rpc};
 use devicertl_llvm::{Linkage, Module, Value, Visibility};
 
 use super::functions::hide;
@@ -14,11 +15,22 @@ const LOCKS_ARE_SERIALISED: &str = "__devicertl_lanes_take_turns";
 /// Starts the name of a variable that a program must have once, however many copies it links.
 pub const ONCE: &str = "__devicertl_once_";
 
-pub fn define_flag(module: &Module, name: &str, value: bool) {
+pub fn define_flag(module: &Module, name: &str, value: impl Into<u64>) {
     if let Some(flag) = module.global(name) {
         flag.set_initializer(flag.value_type().constant(value.into()));
         flag.set_constant(true);
         flag.make_private();
+    }
+}
+
+/// The client for requests to the host is all that differs between the releases' runtimes.
+pub fn fit_rpc_client(module: &Module, release: Release) {
+    define_flag(module, "__devicertl_llvm_release", release.major());
+    if let Some(old) = module.global(RPC_CLIENT) {
+        let words = rpc::client_bytes(release) / size_of::<u64>();
+        let layout = module.context().int(64).array(words as u64);
+        let space = old.type_of().address_space().unwrap_or_default();
+        redeclare(module, old, layout, space).set_initializer(layout.zero());
     }
 }
 

@@ -55,10 +55,10 @@ struct Action : PluginASTAction {
 
 } // namespace
 
-extern "C" void devicertl_join_front_end() {
+void join_front_end() {
   if (!&getClangFullVersion) return;
   static FrontendPluginRegistry::Add<Action> added("devicertl", "repairs and refuses OpenMP that clang gets wrong");
 }
 
 // The file with the host's code, while clang compiles for a device. Otherwise it is empty.
-extern "C" const char *devicertl_host_ir() { return host_ir.c_str(); }
+const char *host_ir_file() { return host_ir.c_str(); }

@@ -1,8 +1,8 @@
 //! Tells the user what the rules did, through the compiler's own diagnostics.
 
-use std::ffi::c_void;
-
 use devicertl_llvm::Value;
+
+use crate::shim::shim;
 
 #[repr(i32)]
 enum Kind {
@@ -11,20 +11,14 @@ enum Kind {
     Refused,
 }
 
-unsafe extern "C" {
-    // Both are in shim.cpp.
-    fn devicertl_location(site: Value) -> *const c_void;
-    fn devicertl_report(kind: Kind, of: Value, at: *const c_void, text: *const u8, length: usize);
-}
-
 /// Notes where `site`, an instruction or a defined function, is. It may then be erased.
 fn reporter(site: Value) -> impl Fn(Kind, &str) {
     let function = site.opcode().map_or(site, |_| site.block().function());
     // SAFETY: the site is live.
-    let at = unsafe { devicertl_location(site) };
+    let at = unsafe { (shim().location)(site) };
     // SAFETY: no rule erases the function that it edits, and the context owns the location.
     move |kind, text: &str| unsafe {
-        devicertl_report(kind, function, at, text.as_ptr(), text.len())
+        (shim().report)(kind as i32, function, at, text.as_ptr(), text.len())
     }
 }
 

@@ -11,7 +11,7 @@ use devicertl_llvm::Opcode::{
     LLVMICmp, LLVMLoad, LLVMPHI, LLVMPtrToInt, LLVMRet, LLVMSelect, LLVMStore, LLVMSub,
 };
 use devicertl_llvm::TypeKind::{LLVMArrayTypeKind, LLVMStructTypeKind};
-use devicertl_llvm::{Block, Place, Type, Value};
+use devicertl_llvm::{Block, Place, Type, Value, release};
 
 use super::branches::{arm, branches_on_result};
 use super::queries::{calls, calls_in};
@@ -268,7 +268,7 @@ impl Search {
             return Some(());
         }
         // A reduction's list holds the variable only for as long as the call lasts.
-        if is_any(&[parallel_reduce::NAME, teams_reduce::NAME]) {
+        if is_any(&[parallel_reduce::NAME, teams_reduce::name(release())]) {
             self.note(call, Access::Write, pointer.context);
         } else if calls(call, "llvm.mem") {
             self.access(

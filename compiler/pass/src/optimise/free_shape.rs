@@ -10,7 +10,7 @@ use devicertl_abi::entry_points::{
 use devicertl_abi::environment::Setting;
 use devicertl_abi::launch_hint::Work;
 use devicertl_abi::schedule;
-use devicertl_llvm::{Attribute, Module, Place, Value};
+use devicertl_llvm::{Attribute, Module, Place, Value, release};
 
 use crate::ir::environment::Environment;
 use crate::ir::queries::{
@@ -47,7 +47,10 @@ fn mark(module: &Module, kernel: Value) -> Option<()> {
     }
     let outside = outside_functions(kernel);
     let calls = |name: &str| outside.iter().any(|function| function.name() == name);
-    let (reduces, flangs_body) = (calls(teams_reduce::NAME), flangs_loop_body(module, kernel));
+    let (reduces, flangs_body) = (
+        calls(teams_reduce::name(release())),
+        flangs_loop_body(module, kernel),
+    );
     let work = match (flangs_body.is_some() || is_combined(kernel)?, reduces) {
         (true, true) => Work::REDUCTION,
         (true, false) => Work::LOOP,

@@ -49,9 +49,11 @@ pub fn describe_kernels(module: &Module) -> bool {
 /// `None` if there is nothing to tell.
 fn uses_of(module: &Module, kernel: Value) -> Option<Vec<Use>> {
     let reduces = Environment::of(module, kernel)?.get(Setting::ReductionRecordBytes)? != 0;
-    let classify = |(index, parameter): (usize, Value)| match index {
-        0 if reduces => Use::RESTORED,
-        0 => Use::UNKNOWN,
+    let environment =
+        devicertl_llvm::release().launch_environment_position(kernel.parameters().len());
+    let classify = |(index, parameter): (usize, Value)| match index == environment {
+        true if reduces => Use::RESTORED,
+        true => Use::UNKNOWN,
         _ if parameter.type_of().address_space().is_none() => Use::UNKNOWN,
         _ if parameter.users().is_empty() => Use::NONE,
         _ if reduces && is_result(parameter) => Use::RESULT,

@@ -1,11 +1,12 @@
-//! Shrinks the buffer that the host allocates at each launch of a reduction.
+//! Shrinks the buffer that the host allocates at each launch of a reduction. Only LLVM 22 needs it.
 //!
 //! libomptarget keeps small blocks in a pool, and asks the driver for each larger one. Clang's 1024
 //! records are too large as soon as a record has more than 8 bytes.
 
+use devicertl_abi::Release;
 use devicertl_abi::entry_points::{static_init, teams_reduce};
 use devicertl_abi::environment::Setting;
-use devicertl_llvm::{Module, Value};
+use devicertl_llvm::{Module, Value, release};
 
 use crate::ir::environment::Environment;
 use crate::ir::queries::{calls_in_region, kernels, only};
@@ -20,7 +21,8 @@ const LARGEST_RECORD_BYTES: i64 = 64;
 
 pub fn fit_the_pool(module: &Module) -> bool {
     let remark = "shrank the reduction's buffer to fit libomptarget's pool";
-    edit_each(kernels(module), remark, |kernel| shrink(module, kernel))
+    release() == Release::Llvm22
+        && edit_each(kernels(module), remark, |kernel| shrink(module, kernel))
 }
 
 fn shrink(module: &Module, kernel: Value) -> Option<()> {
@@ -36,7 +38,7 @@ fn shrink(module: &Module, kernel: Value) -> Option<()> {
     // The teams of such a kernel do nothing else, so no other call uses the buffer.
     let distribute = Init(only(calls_in_region(kernel, static_init::DISTRIBUTE))?);
     distribute.has_default_chunk().then_some(())?;
-    let reduce = only(calls_in_region(kernel, teams_reduce::NAME))?;
+    let reduce = only(calls_in_region(kernel, teams_reduce::name(release())))?;
 
     let records = (LARGEST_POOLED_BYTES / bytes) as u64;
     environment.set(Setting::ReductionRecords, records);

@@ -3,20 +3,16 @@
 //! clang parses the source once for each side, and lists a region's variables in the order in which it
 //! meets them. A `metadirective` or an `#if` can make the lists differ, and clang does not compare them.
 
-use std::ffi::{CStr, OsStr, c_char};
+use std::ffi::{CStr, OsStr};
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 
-use devicertl_llvm::{Context, Module, Value};
+use devicertl_llvm::{Context, Module, Value, release};
 
 use crate::ir::queries::kernels;
 use crate::ir::remark::refuse_kernel;
 use crate::ir::roots::is_pointer;
-
-unsafe extern "C" {
-    /// In front_end/plugin.cpp.
-    safe fn devicertl_host_ir() -> *const c_char;
-}
+use crate::shim::shim;
 
 pub fn refuse_mismatches(module: &Module) -> bool {
     let kernels = kernels(module);
@@ -31,10 +27,12 @@ pub fn refuse_mismatches(module: &Module) -> bool {
             .collect::<Vec<_>>()
     };
     for kernel in kernels {
-        // The kernel's first parameter is the launch's own. It may ignore the host's last arguments.
-        let differs = |version: Value| {
-            !kinds(version).starts_with(kinds(kernel).get(1..).unwrap_or_default())
-        };
+        let mut variables = kinds(kernel);
+        if !variables.is_empty() {
+            variables.remove(release().launch_environment_position(variables.len()));
+        }
+        // The kernel may ignore the host's last arguments.
+        let differs = |version: Value| !kinds(version).starts_with(&variables);
         if host.function(&kernel.name()).is_some_and(differs) {
             refuse_kernel(
                 kernel,
@@ -47,6 +45,6 @@ pub fn refuse_mismatches(module: &Module) -> bool {
 
 fn host_module() -> Option<Module> {
     // SAFETY: the front end keeps this string until the process ends.
-    let path = unsafe { CStr::from_ptr(devicertl_host_ir()) };
+    let path = unsafe { CStr::from_ptr((shim().host_ir_file)()) };
     Context::create().parse_lazily(&fs::read(OsStr::from_bytes(path.to_bytes())).ok()?)
 }

@@ -5,7 +5,7 @@ use devicertl_abi::entry_points::reduction_callbacks::{
 };
 use devicertl_abi::entry_points::{parallel_reduce, teams_reduce};
 use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMSExt, LLVMStore};
-use devicertl_llvm::{Attribute, Builder, Module, Place, Value};
+use devicertl_llvm::{Attribute, Builder, Module, Place, Value, release};
 
 use crate::ir::address::{contents, origin};
 use crate::ir::queries::{calls_in, calls_of, is_gpu, only};
@@ -13,11 +13,14 @@ use crate::ir::remark::edit_each;
 
 /// The widest piece that a shuffle loads.
 const PIECE_BYTES: u32 = 8;
+
 /// The runtime's reductions, and which argument is the list of variables.
-const REDUCTIONS: [(&str, u32); 2] = [
-    (parallel_reduce::NAME, parallel_reduce::LIST),
-    (teams_reduce::NAME, teams_reduce::LIST),
-];
+fn reductions() -> [(&'static str, u32); 2] {
+    [
+        (parallel_reduce::NAME, parallel_reduce::LIST),
+        (teams_reduce::name(release()), teams_reduce::list(release())),
+    ]
+}
 
 /// The calls of `callee` in the compiler's callbacks whose names start so.
 fn calls_in_callbacks(module: &Module, name: &str, callee: &str) -> Vec<Value> {
@@ -47,7 +50,7 @@ pub fn narrow_last_pieces(module: &Module) -> bool {
 
 /// The shuffle takes each piece to be aligned to its size, so the variables are made so.
 pub fn align_variables(module: &Module) -> bool {
-    let lists = REDUCTIONS.into_iter().flat_map(|(name, list)| {
+    let lists = reductions().into_iter().flat_map(|(name, list)| {
         calls_of(module, name)
             .into_iter()
             .map(move |call| origin(call.operand(list)))

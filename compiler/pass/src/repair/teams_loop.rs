@@ -9,7 +9,7 @@ use devicertl_abi::entry_points::{
 use devicertl_abi::environment::{Mode, Setting};
 use devicertl_llvm::IntPredicate::{LLVMIntEQ, LLVMIntULT};
 use devicertl_llvm::Opcode::{LLVMAdd, LLVMAlloca, LLVMAnd, LLVMMul, LLVMSub, LLVMURem};
-use devicertl_llvm::{Builder, Module, Value};
+use devicertl_llvm::{Builder, Module, Value, release};
 
 use crate::ir::address::{contents, origin};
 use crate::ir::environment::{Environment, spmd_kernels};
@@ -78,7 +78,7 @@ fn repair(module: &Module, kernel: Value) -> Option<()> {
 fn any_thread_may_call(function: Value) -> bool {
     let name = function.name();
     match is_runtime(function) {
-        true => ![parallel::NAME, teams_reduce::NAME].contains(&name.as_str()),
+        true => ![parallel::NAME, teams_reduce::name(release())].contains(&name.as_str()),
         false => name.starts_with("llvm.") || writes_nothing(function),
     }
 }
@@ -126,9 +126,9 @@ fn make_generic(module: &Module, kernel: Value, teams: Value, environment: &Envi
         add_wrapper(module, region);
     }
     // clang globalizes these in a generic kernel, and the runtime relies on it.
-    let lists = calls_in(teams, teams_reduce::NAME)
+    let lists = calls_in(teams, teams_reduce::name(release()))
         .into_iter()
-        .map(|it| origin(it.operand(teams_reduce::LIST)));
+        .map(|it| origin(it.operand(teams_reduce::list(release()))));
     let reduced: Vec<_> = lists.flat_map(contents).map(origin).collect();
     for variable in reduced
         .into_iter()

@@ -1,10 +1,11 @@
-//! LLVM 22's liboffload, loaded at run time, so that a program starts on a machine without it.
+//! LLVM's liboffload, loaded at run time, so that a program starts on a machine without it.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::{Mutex, MutexGuard};
 
-use devicertl_toolchain::{LLVM_MAJOR, Llvm};
+use devicertl_toolchain::{Llvm, Release};
 use libloading::Library;
 
 use crate::{Error, Result, lock};
@@ -65,13 +66,15 @@ type Visitor = extern "C" fn(Handle, &mut Vec<Handle>) -> bool;
 macro_rules! functions {
     ($($method:ident = $symbol:ident($($name:ident: $type:ty),*);)*) => {
         pub struct Offload {
+            release: Release,
             $($method: unsafe extern "C" fn($($type),*) -> *const Failure,)*
         }
 
         impl Offload {
-            fn bind(library: &'static Library) -> Result<Self, libloading::Error> {
-                // SAFETY: these are the functions' types in LLVM 22's OffloadAPI.h.
-                unsafe { Ok(Self { $($method: *library.get(stringify!($symbol))?,)* }) }
+            fn bind(library: &'static Library, release: Release) -> Result<Self, libloading::Error> {
+                // SAFETY: these are the functions' types in OffloadAPI.h. Of two methods for one
+                // symbol, only that of the library's release is called.
+                unsafe { Ok(Self { release, $($method: *library.get(stringify!($symbol))?,)* }) }
             }
 
             $(pub unsafe fn $method(&self, $($name: $type),*) -> Result<()> {
@@ -83,7 +86,8 @@ macro_rules! functions {
 }
 
 functions! {
-    initialise = olInit();
+    initialise_22 = olInit();
+    initialise_23 = olInit(options: *const c_void);
     visit_devices = olIterateDevices(visitor: Visitor, list: &mut Vec<Handle>);
     platform_info = olGetPlatformInfo(platform: Handle, what: u32, bytes: usize, to: *mut c_void);
     device_info = olGetDeviceInfo(device: Handle, what: u32, bytes: usize, to: *mut c_void);
@@ -96,7 +100,8 @@ functions! {
     fill = olMemFill(queue: Handle, to: usize, pattern_bytes: usize, pattern: *const u8, bytes: usize);
     create_queue = olCreateQueue(device: Handle, queue: &mut Handle);
     destroy_queue = olDestroyQueue(queue: Handle);
-    create_event = olCreateEvent(queue: Handle, event: &mut Handle);
+    create_event_22 = olCreateEvent(queue: Handle, event: &mut Handle);
+    create_event_23 = olCreateEvent(queue: Handle, flags: u32, event: &mut Handle);
     destroy_event = olDestroyEvent(event: Handle);
     event_info = olGetEventInfo(event: Handle, what: u32, bytes: usize, to: *mut c_void);
     wait_for_event = olSyncEvent(event: Handle);
@@ -105,7 +110,11 @@ functions! {
     create_program = olCreateProgram(device: Handle, image: *const u8, bytes: usize, program: &mut Handle);
     destroy_program = olDestroyProgram(program: Handle);
     symbol = olGetSymbol(program: Handle, name: *const c_char, kind: u32, symbol: &mut Handle);
-    launch = olLaunchKernel(queue: Handle, device: Handle, kernel: Handle, words: *const c_void, bytes: usize, size: &LaunchSize);
+    launch_22 = olLaunchKernel(queue: Handle, device: Handle, kernel: Handle, words: *const c_void, bytes: usize, size: &LaunchSize);
+    launch_23 = olLaunchKernel(
+        queue: Handle, device: Handle, kernel: Handle, size: &LaunchSize, properties: *const c_void,
+        count: usize, addresses: *const *const c_void, sizes: *const usize
+    );
 }
 
 fn check(function: &str, failure: Option<&Failure>) -> Result<()> {
@@ -122,22 +131,84 @@ impl Offload {
     pub fn start() -> Result<&'static Self> {
         // SAFETY: the library's initialisers, and LLVM's, only register options.
         let open = |path| unsafe { Library::new(path) };
-        let library = open(format!("libLLVMOffload.so.{LLVM_MAJOR}.1").into()).or_else(|error| {
-            let installed: Option<std::path::PathBuf> =
-                Llvm::find().and_then(|llvm| llvm.liboffload()).ok();
-            installed.map_or(Err(error), open)
-        });
-        let bound = library.and_then(|library| Self::bind(Box::leak(Box::new(library))));
+        let named = Llvm::find().ok();
+        let preferred = named.as_ref().map_or(Release::DEFAULT, Llvm::release);
+        let by_name = |release| (format!("libLLVMOffload.so.{release}.1").into(), release);
+        let installed = named.and_then(|llvm| Some((llvm.liboffload().ok()?, preferred)));
+        let load = |(path, release): (std::path::PathBuf, Release)| {
+            Self::bind(Box::leak(Box::new(open(path)?)), release)
+        };
+        let others = installed.into_iter().chain(Release::ALL.map(by_name));
+        let bound = load(by_name(preferred))
+            .or_else(|error| others.map(load).find_map(Result::ok).ok_or(error));
         let offload = bound.map_err(|error| {
             Error::Driver(format!(
-                "this machine has a GPU, but LLVM {LLVM_MAJOR}'s liboffload did not load ({}). Install \
-                 it (`apt install liboffload-{LLVM_MAJOR}-dev`), or add its folder to LD_LIBRARY_PATH",
+                "this machine has a GPU, but the liboffload of LLVM {} did not load ({}). Install \
+                 it (`apt install liboffload-{preferred}-dev`), or add its folder to LD_LIBRARY_PATH",
+                Release::choices(),
                 std::error::Error::source(&error).unwrap_or(&error)
             ))
         })?;
-        // SAFETY: it has no preconditions.
-        unsafe { offload.initialise()? };
+        // SAFETY: it has no preconditions, and null asks for every platform.
+        unsafe {
+            match offload.release {
+                Release::Llvm22 => offload.initialise_22()?,
+                Release::Llvm23 => offload.initialise_23(ptr::null())?,
+            }
+        };
         Ok(Box::leak(Box::new(offload)))
+    }
+
+    /// Makes an event for the work that is in `queue` now.
+    ///
+    /// # Safety
+    /// The queue is live.
+    pub unsafe fn create_event(&self, queue: Handle, event: &mut Handle) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            match self.release {
+                Release::Llvm22 => self.create_event_22(queue, event),
+                Release::Llvm23 => self.create_event_23(queue, 0, event),
+            }
+        }
+    }
+
+    /// Queues a kernel, each of whose parameters is one of `words`.
+    ///
+    /// # Safety
+    /// The handles are live, and the kernel may be run with these arguments.
+    pub unsafe fn launch(
+        &self,
+        queue: Handle,
+        device: Handle,
+        kernel: Handle,
+        words: &[MaybeUninit<u64>],
+        size: &LaunchSize,
+    ) -> Result<()> {
+        if self.release == Release::Llvm22 {
+            let (start, bytes) = (words.as_ptr().cast(), size_of_val(words));
+            // SAFETY: as the caller promises.
+            return unsafe { self.launch_22(queue, device, kernel, start, bytes, size) };
+        }
+        let addresses: Vec<_> = words.iter().map(|word| word.as_ptr().cast()).collect();
+        let sizes = vec![size_of::<u64>(); words.len()];
+        let (addresses, sizes) = match words {
+            [] => (ptr::null(), ptr::null()),
+            _ => (addresses.as_ptr(), sizes.as_ptr()),
+        };
+        // SAFETY: as the caller promises. liboffload copies the arguments before it returns.
+        unsafe {
+            self.launch_23(
+                queue,
+                device,
+                kernel,
+                size,
+                ptr::null(),
+                words.len(),
+                addresses,
+                sizes,
+            )
+        }
     }
 
     /// Every device, with the kind of its platform.

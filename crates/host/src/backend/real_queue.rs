@@ -99,16 +99,7 @@ impl Commands for GpuQueue {
             dynamic_shared_bytes: shared_bytes as usize,
         };
         // SAFETY: as the caller promises.
-        unsafe {
-            offload.launch(
-                self.handle,
-                device,
-                kernel,
-                words.as_ptr().cast(),
-                size_of_val(words),
-                &size,
-            )
-        }
+        unsafe { offload.launch(self.handle, device, kernel, words, &size) }
     }
 
     unsafe fn copy(&mut self, to: Side, from: Side, bytes: usize) -> Result<()> {

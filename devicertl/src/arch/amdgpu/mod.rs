@@ -41,6 +41,8 @@ unsafe extern "C" {
     safe fn is_private(address: *const c_void) -> bool;
     #[link_name = "llvm.amdgcn.s.sleep"]
     safe fn s_sleep(times_64_clocks: u32);
+    #[link_name = "llvm.amdgcn.s.sendmsg"]
+    safe fn s_sendmsg(message: u32, payload: u32);
     #[link_name = "llvm.readsteadycounter"]
     safe fn steady_counter() -> u64;
 }
@@ -165,6 +167,11 @@ impl Gpu for Amdgpu {
     fn clock_rate(reported: u64) -> u64 {
         // An old HSA runtime cannot tell the plugin. Most GPUs count at 100 MHz.
         if reported == 0 { 100_000_000 } else { reported }
+    }
+
+    fn interrupt_host(event: u32) {
+        const INTERRUPT: u32 = 1;
+        s_sendmsg(INTERRUPT, event);
     }
 
     fn trap() -> ! {

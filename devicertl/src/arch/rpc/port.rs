@@ -6,7 +6,9 @@
 
 use core::marker::PhantomData;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicU32, fence};
+use core::sync::atomic::{AtomicU32, AtomicU64, fence};
+
+use devicertl_abi::rpc::{Client, Doorbell, Ports, Request, WakingClient};
 
 use crate::arch::{Device, Gpu, Scope};
 
@@ -16,42 +18,60 @@ pub const C_LIBRARY: u32 = (b'c' as u32) << 24;
 /// How often to poll the host's flag before the server counts as absent. It takes some seconds.
 const PATIENCE: u32 = 1 << 22;
 
-/// What the host plugin writes into `__llvm_rpc_client`. Each pointer is to the first port's part.
-#[repr(C)]
-struct Channel {
-    /// 0 if no server has filled this in.
-    ports: u32,
-    /// The device has the packet while the two flags are equal. Each side flips only its own.
-    host_flag: *const AtomicU32,
-    device_flag: *const AtomicU32,
-    request: *mut Request,
-    packet: *mut u64,
-    /// A bit for each port that a thread is using, shared with LLVM's C library if that is linked.
-    busy: [u32; 128],
-}
-static_assertions::const_assert_eq!(size_of::<Channel>(), 552);
-
-#[repr(C)]
-struct Request {
-    /// The packets that take part.
-    lanes: u64,
-    operation: u32,
+unsafe extern "C" {
+    /// The major version of the LLVM that this copy of the runtime was finished for.
+    #[link_name = "__devicertl_llvm_release"]
+    safe static RELEASE: u8;
 }
 
-/// The host writes it before any kernel runs, and then only atomics change `busy`.
+/// The host writes it before any kernel runs, and then only atomics change `busy`. Finishing gives it
+/// the size of its release's client.
 #[cfg_attr(feature = "exports", unsafe(export_name = devicertl_abi::symbol!(rpc_client)))]
-// SAFETY: all zeros are a channel without ports.
-static mut CLIENT: Channel = unsafe { core::mem::zeroed() };
+// SAFETY: all zeros are a client without ports.
+static mut CLIENT: Client = unsafe { core::mem::zeroed() };
 
 /// Leads a file's private copy of the runtime to the one client that the host has filled in.
 #[cfg_attr(
     feature = "exports",
     unsafe(export_name = "__devicertl_once_rpc_client")
 )]
-static mut PROGRAMS_CLIENT: *mut Channel = &raw mut CLIENT;
+static mut PROGRAMS_CLIENT: *mut Client = &raw mut CLIENT;
+
+/// The program's ports, and their doorbell if they have one.
+fn channel() -> (*mut Ports, Option<&'static Doorbell>) {
+    // SAFETY: nothing writes the pointer or the doorbell, and the client has its release's layout.
+    unsafe {
+        if u32::from(RELEASE) == devicertl_abi::Release::Llvm22.major() {
+            return (&raw mut (*PROGRAMS_CLIENT).ports, None);
+        }
+        let client = PROGRAMS_CLIENT.cast::<WakingClient>();
+        let doorbell = (*client).doorbell.as_ref();
+        (
+            &raw mut (*client).ports,
+            doorbell.filter(|it| !it.open_ports.is_null()),
+        )
+    }
+}
+
+/// Keeps a server that has a `doorbell` awake during `talk`.
+#[inline(always)]
+fn keeping_awake<G: Gpu, R>(doorbell: Option<&Doorbell>, talk: impl FnOnce() -> R) -> R {
+    // SAFETY: the host keeps these words while kernels run, and both sides use atomics on them.
+    let word = |address| unsafe { AtomicU64::from_ptr(address) };
+    // The count orders nothing: the server only sleeps while it is zero.
+    if let Some(doorbell) = doorbell.filter(|it| word(it.open_ports).fetch_add(1, Relaxed) == 0) {
+        word(doorbell.mailbox).store(doorbell.event.into(), Relaxed);
+        // The driver must find the event's number when the interrupt arrives.
+        fence(Release);
+        G::interrupt_host(doorbell.event);
+    }
+    let result = talk();
+    doorbell.inspect(|it| _ = word(it.open_ports).fetch_sub(1, Relaxed));
+    result
+}
 
 /// The first port, held by this thread, with the packet on the device's side.
-pub struct Port<G>(*mut Channel, PhantomData<G>);
+pub struct Port<G>(*mut Ports, PhantomData<G>);
 
 impl<G: Gpu> Port<G> {
     /// Runs `talk` when this thread's turn at the port comes. `None` if there is no server.
@@ -59,22 +79,23 @@ impl<G: Gpu> Port<G> {
     pub fn with<R>(mut talk: impl FnMut(&Self) -> R) -> Option<R> {
         // SAFETY: nothing writes the pointer, and only atomics reach `busy`.
         unsafe {
-            let channel = PROGRAMS_CLIENT;
-            let busy = (&raw mut (*channel).busy).cast::<u32>();
             let turn = || {
+                let (ports, doorbell) = channel();
+                let busy = (&raw mut (*ports).busy).cast::<u32>();
                 while Device::or(busy, 1) & 1 != 0 {
                     G::pause(2000);
                 }
                 // Takes in the flag as the last holder left it.
                 Device::acquire();
-                let port = Self(channel, PhantomData);
-                let result = port.is_served().then(|| talk(&port));
+                let port = Self(ports, PhantomData);
+                let result =
+                    keeping_awake::<G, _>(doorbell, || port.is_served().then(|| talk(&port)));
                 // Hands the flag on.
                 Device::release();
                 Device::and(busy, !1);
                 result
             };
-            ((*channel).ports != 0).then(|| G::one_lane_at_a_time(turn))?
+            ((*PROGRAMS_CLIENT).port_count != 0).then(|| G::one_lane_at_a_time(turn))?
         }
     }
 

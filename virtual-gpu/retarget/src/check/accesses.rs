@@ -3,7 +3,7 @@
 use devicertl_abi::entry_points::{parallel_reduce, teams_reduce};
 use devicertl_llvm::Opcode::*;
 use devicertl_llvm::Ordering::*;
-use devicertl_llvm::{Builder, IntPredicate, Module, Value};
+use devicertl_llvm::{Builder, IntPredicate, Module, Value, release};
 use devicertl_virtual_abi::check::{ACQUIRES, Decision, READS, RELEASES, WITHIN_TEAM, WRITES};
 use devicertl_virtual_abi::{Model, Op};
 
@@ -197,7 +197,7 @@ impl Pass<'_> {
     fn reductions(&mut self, call: Value) {
         let lists = [
             (parallel_reduce::NAME, parallel_reduce::LIST),
-            (teams_reduce::NAME, teams_reduce::LIST),
+            (teams_reduce::name(release()), teams_reduce::list(release())),
         ];
         let Some((_, list)) = lists.into_iter().find(|(name, _)| calls(call, name)) else {
             return;

@@ -1,18 +1,12 @@
 //! Repairs of the debug information that flang gives device code.
 
 use devicertl_abi::entry_points::PREFIX;
-use devicertl_llvm::sys::prelude::LLVMModuleRef;
 use devicertl_llvm::{Module, Value};
 
 use super::libraries::vendor_libraries;
 use crate::ir::queries::is_nvidia;
 use crate::ir::remark::edit_each;
-
-unsafe extern "C" {
-    // Both are in shim.cpp.
-    fn devicertl_has_only_line_tables(module: LLVMModuleRef) -> bool;
-    fn devicertl_keep_only_line_directives(module: LLVMModuleRef);
-}
+use crate::shim::shim;
 
 /// flang leaves a kernel's source locations in the reduction helpers that it generates, which have
 /// no debug information of their own. Once the runtime is inlined, LLVM's verifier rejects them.
@@ -56,7 +50,7 @@ pub fn locate_calls(module: &Module) -> bool {
 /// code that has debug sections, so it gets bare line directives, for which flang has no flag.
 pub fn keep_only_lines(module: &Module) -> bool {
     // SAFETY: the module is live.
-    let has_only_lines = unsafe { devicertl_has_only_line_tables(module.as_raw()) };
+    let has_only_lines = unsafe { (shim().has_only_line_tables)(module.as_raw()) };
     let Some(libraries) = vendor_libraries().filter(|_| has_only_lines) else {
         return false;
     };
@@ -64,7 +58,7 @@ pub fn keep_only_lines(module: &Module) -> bool {
     stripped.expect("LLVM has this pass");
     if is_nvidia(module) && !libraries.is_empty() {
         // SAFETY: the module is live, and only its functions' descriptions name a compile unit now.
-        unsafe { devicertl_keep_only_line_directives(module.as_raw()) };
+        unsafe { (shim().keep_only_line_directives)(module.as_raw()) };
     }
     true
 }

@@ -4,7 +4,7 @@ use devicertl_abi::entry_points::{ALIGNED_BARRIER, HARDWARE_THREAD, teams_reduce
 use devicertl_llvm::AtomicOperation::LLVMAtomicRMWBinOpXchg;
 use devicertl_llvm::IntPredicate::LLVMIntEQ;
 use devicertl_llvm::Opcode::{LLVMAnd, LLVMGetElementPtr, LLVMStore};
-use devicertl_llvm::{Builder, Module, Value};
+use devicertl_llvm::{Builder, Module, Value, release};
 
 use super::plan::{Plan, Step};
 use crate::ir::address::origin;
@@ -65,7 +65,11 @@ pub fn barrier(module: &Module, code: &Builder) {
 /// The runtime has every thread add up teams' values in the variables of its list, so those must
 /// stay the thread's own. The result goes back to the shared variable, where clang's code reads it.
 fn reduce_own_copies(module: &Module, reduction: Value, shared: &[Value]) {
-    let entries = users_by(reduction.operand(teams_reduce::LIST), LLVMGetElementPtr).into_iter();
+    let entries = users_by(
+        reduction.operand(teams_reduce::list(release())),
+        LLVMGetElementPtr,
+    )
+    .into_iter();
     for entry in entries.flat_map(|it| users_by(it, LLVMStore)) {
         let (address, variable) = (entry.operand(0), origin(entry.operand(0)));
         if !shared.contains(&variable) {

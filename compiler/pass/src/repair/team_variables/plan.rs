@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use devicertl_abi::entry_points::{parallel, static_init, teams_reduce};
 use devicertl_llvm::Opcode::{LLVMAlloca, LLVMBr, LLVMCall, LLVMLoad, LLVMPHI, LLVMStore};
-use devicertl_llvm::{Block, Module, Value};
+use devicertl_llvm::{Block, Module, Value, release};
 
 use crate::ir::address::{can_move, contents, origin};
 use crate::ir::branches::{arm, branches_on_result};
@@ -45,7 +45,7 @@ impl Plan {
         let functions = serial_functions(kernel);
         let all: Vec<_> = functions.iter().flat_map(|it| it.instructions()).collect();
         let calls_to = |name| all.iter().copied().filter(move |&it| calls(it, name));
-        let reductions: Vec<_> = calls_to(teams_reduce::NAME).collect();
+        let reductions: Vec<_> = calls_to(teams_reduce::name(release())).collect();
         let copy_outs: Vec<_> = calls_to(static_init::DISTRIBUTE)
             .flat_map(tests_of_is_last)
             .collect();
@@ -216,7 +216,7 @@ impl SerialCode {
             _ if is_copy => is_common(1).then_some(Step::Together),
             _ if self.calls_the_user(instruction) && is_discarded(instruction) => Some(Step::Alone),
             _ if self.calls_the_user(instruction) => Some(Step::Together),
-            _ => [parallel::NAME, teams_reduce::NAME]
+            _ => [parallel::NAME, teams_reduce::name(release())]
                 .iter()
                 .any(|it| calls(instruction, it))
                 .then_some(Step::Together),
