@@ -4,7 +4,7 @@
 //! the constants behind `-fopenmp-target-debug` and `-fopenmp-assume-*`. Empty libraries keep them.
 
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -24,10 +24,13 @@ pub fn cuda_folder(build: &Build) -> Result<PathBuf> {
     if build.virtual_gpu().is_none() {
         return Ok(cuda(build)?.root().into());
     }
-    store::folder(&format!("no-cuda-{}", build.llvm.release()), |root| {
+    store::folder(&format!("empty-cuda-{}", build.llvm.release()), |root| {
         for folder in ["bin", "include", "lib64"] {
             fs::create_dir(root.join(folder))?;
         }
+        // flang knows a toolkit by this program, which it will not have to run.
+        store::write_file(&root.join("bin/ptxas"), b"#!/bin/sh\nexit 1\n")?;
+        fs::set_permissions(root.join("bin/ptxas"), fs::Permissions::from_mode(0o755))?;
         let libdevice = root.join("nvvm/libdevice/libdevice.10.bc");
         write_empty_library(build, Vendor::Nvidia, &libdevice)
     })

@@ -18,27 +18,38 @@ const WITH_ARGUMENTS: [&str; 6] = [
     "reduction",
 ];
 
-fn groups(op: &Op) -> impl Iterator<Item = &'static str> + use<> {
-    let names = match &*op.name {
+/// The groups that an operation has in some release. One with `+` before it is there from LLVM 23.
+fn all_groups(name: &str) -> std::str::SplitWhitespace<'static> {
+    let names = match name {
         "omp.target" => {
-            "allocate allocator depend device has_device_addr host_eval if in_reduction is_device_ptr map private thread_limit"
+            "allocate allocator depend +iterated_depend device +groupprivate has_device_addr host_eval if \
+             in_reduction is_device_ptr map +iterated_map private thread_limit"
         }
         "omp.teams" => {
-            "allocate allocator if fewest_teams num_teams private reduction thread_limit"
+            "allocate allocator +groupprivate if fewest_teams num_teams private reduction thread_limit"
         }
         "omp.parallel" => "allocate allocator if num_threads private reduction",
         "omp.distribute" => "allocate allocator chunk private",
         "omp.wsloop" => "allocate allocator linear linear_step private reduction chunk",
         "omp.simd" => "aligned if linear linear_step nontemporal private reduction",
         "omp.sections" => "allocate allocator private reduction",
-        "omp.task" => "allocate allocator depend final if in_reduction priority private detach",
+        "omp.task" => {
+            "+iterated_affinity +affinity allocate allocator depend +iterated_depend final if \
+             in_reduction priority private detach"
+        }
         "omp.target_update" | "omp.target_enter_data" | "omp.target_exit_data" => {
-            "depend device if map"
+            "depend +iterated_depend device if map +iterated_map"
         }
         "omp.map.info" => "variable pointer members bounds",
         _ => "",
     };
     names.split_whitespace()
+}
+
+/// The groups that `op` has. The number of their sizes tells the release.
+fn groups(op: &Op) -> impl Iterator<Item = &'static str> + use<> {
+    let has_all = op.sizes().len() == all_groups(&op.name).count();
+    all_groups(&op.name).filter(move |it| has_all || !it.starts_with('+'))
 }
 
 /// One item of a `reduction` clause.
@@ -122,6 +133,25 @@ impl Op {
             .map(|(name, size)| (size - usize::from(name == clause)).to_string())
             .collect();
         self.set(SIZES, format!("array<i32: {}>", sizes.join(", ")));
+    }
+
+    /// The sizes for an undeferred task with this data construct's dependences, and no other clause.
+    pub fn sizes_of_waiting_task(&self) -> String {
+        let is_newer = groups(self).any(|it| it.starts_with('+'));
+        let names = all_groups("omp.task").filter(|it| is_newer || !it.starts_with('+'));
+        let size = |name| match name {
+            "depend" => self.span(name).len().to_string(),
+            _ => usize::from(name == "if").to_string(),
+        };
+        format!("array<i32: {}>", Vec::from_iter(names.map(size)).join(", "))
+    }
+
+    /// The type of what a map names.
+    pub fn mapped_type(&self) -> Option<&str> {
+        // LLVM 23 has renamed the property, and has another for what a descriptor points to.
+        ["var_type", "var_ptr_ptr_type", "var_ptr_type"]
+            .iter()
+            .find_map(|it| self.property(it))
     }
 
     pub fn reductions(&self) -> Vec<Reduction> {

@@ -1,9 +1,12 @@
-//! flang chooses a kernel's mode from the shape of its constructs.
+//! flang 22 chooses a kernel's mode from the shape of its constructs, and flang 23 states it.
 
 use crate::mlir::Op;
 
 /// Any second construct beside the kernel's loop makes it generic, and `taskyield` does nothing else.
 pub fn make_generic(target: &mut Op) {
+    if target.take("kernel_type").is_some() {
+        target.set("kernel_type", "#omp<kernel_type(generic)>");
+    }
     let construct = Op::verbatim(format!("omp.taskyield loc({})", target.location));
     let teams = target
         .blocks_mut()

@@ -46,6 +46,7 @@ pub fn repair(fir: &str, serial: Option<&str>) -> Result<Repaired, Error> {
     maps::repair(&mut module)?;
     league_scalars::repair(&mut module);
     private_maps::repair(&mut module);
+    data_dependences::keep_undeferred(&mut module);
     data_dependences::wait_in_a_task(&mut module);
     match module.is_for_device() {
         true => device::repair(&mut module)?,

@@ -16,6 +16,7 @@ pub fn lower(outermost: &mut Op, before: &mut Code) {
             .split(", ")
             .filter(|&it| it == "omp.composite")
             .collect();
+        _ = (op.take("linear_modifiers"), op.take("linear_var_types"));
         let variables = op.take_clause("linear");
         // flang also makes the loop's own variable private, and copies that out itself.
         let pairs = variables.into_iter().zip(op.take_clause("linear_step"));

@@ -83,7 +83,7 @@ pub fn map_to_and_from(map: &mut Op) {
 /// The maps of the `character` variables that flang has treated as scalars.
 fn firstprivate_characters(construct: &Op, definitions: &Definitions) -> Vec<String> {
     let is_character = |map: &&Op| {
-        map.property("var_type")
+        map.mapped_type()
             .is_some_and(|it| it.starts_with("!fir.char"))
     };
     // One that is too long to pass by value looks the same as under `defaultmap(to)`.
@@ -154,7 +154,7 @@ fn find_true_extents(
     extents: &mut HashMap<String, String>,
 ) -> Result<(), Error> {
     if map
-        .property("var_type")
+        .mapped_type()
         .is_some_and(|it| it.starts_with("!fir.array") && !it.contains('?'))
     {
         return Ok(());

@@ -34,7 +34,7 @@ pub fn repair(module: &mut Module) {
                 && flags.contains("to")
                 && flags.contains("from")
                 && map
-                    .property("var_type")
+                    .mapped_type()
                     .is_some_and(|it| it.starts_with("!fir.array<"))
                 && names.contains(name.trim_matches('"'))
         };

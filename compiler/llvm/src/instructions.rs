@@ -28,6 +28,14 @@ impl Builder {
         Value(llvm!(core::LLVMBuildAlloca(self.0, of.0, name)))
     }
 
+    /// Stack memory for `count` values.
+    pub fn alloca_array(&self, of: Type, count: Value) -> Value {
+        let name = UNNAMED.as_ptr();
+        Value(llvm!(core::LLVMBuildArrayAlloca(
+            self.0, of.0, count.0, name
+        )))
+    }
+
     /// Casts an address to another address space, if it is not in it.
     pub fn cast(&self, address: Value, to: Type) -> Value {
         let name = UNNAMED.as_ptr();

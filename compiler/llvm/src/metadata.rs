@@ -89,3 +89,21 @@ impl Value {
         ))
     }
 }
+
+impl crate::Module {
+    /// The text in which the compilers that wrote it have named themselves.
+    pub fn producer(&self) -> String {
+        let name = c"llvm.ident".as_ptr();
+        let count = llvm!(core::LLVMGetNamedMetadataNumOperands(self.0, name));
+        let mut nodes = vec![std::ptr::null_mut(); count as usize];
+        llvm!(core::LLVMGetNamedMetadataOperands(
+            self.0,
+            name,
+            nodes.as_mut_ptr()
+        ));
+        nodes
+            .into_iter()
+            .map(|node| Value(node).to_string())
+            .collect()
+    }
+}

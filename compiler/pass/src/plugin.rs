@@ -30,7 +30,7 @@ extern "C" fn plugin_info() -> PluginInfo {
     load_from_process();
     // clang asks for this before it parses, and calls `register` only afterwards.
     if !is_named(CHECK_ONLY) {
-        (shim().join_front_end)();
+        (shim().join_front_end)(!is_named(REPAIRS_ONLY));
     }
     PluginInfo {
         api_version: 2,

@@ -142,7 +142,7 @@ static void keep_only_line_directives(Module &module) {
 }
 
 // In front_end/plugin.cpp.
-void join_front_end();
+void join_front_end(bool with_optimisations);
 const char *host_ir_file();
 
 // The `Shim` of shim.rs. build.rs names the table after the release.

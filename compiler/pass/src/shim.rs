@@ -20,7 +20,7 @@ pub struct Shim {
     pub has_only_line_tables: unsafe extern "C" fn(LLVMModuleRef) -> bool,
     pub keep_only_line_directives: unsafe extern "C" fn(LLVMModuleRef),
     /// If the tool is clang, adds a step before its code generation.
-    pub join_front_end: extern "C" fn(),
+    pub join_front_end: extern "C" fn(optimises: bool),
     /// The file with the host's code, while clang compiles for a device. Otherwise it is empty.
     pub host_ir_file: extern "C" fn() -> *const c_char,
 }

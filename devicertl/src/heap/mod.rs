@@ -10,6 +10,7 @@ mod slots;
 mod tests;
 
 use core::ptr::NonNull;
+use core::sync::atomic::AtomicPtr;
 
 pub use layout::{Heap, PAGE_BYTES};
 use layout::{LARGEST_SLOT, Page, SMALLEST_SLOT};
@@ -167,7 +168,14 @@ pub fn allocate(bytes: usize) -> *mut u8 {
 #[cold]
 #[inline(never)]
 pub fn allocate_or_stop(bytes: usize) -> *mut u8 {
-    let block = allocate(bytes);
+    // If LLVM 23 sees that a globalized variable can never fit, it takes the address as undefined, and
+    // then drops the allocation with its message. It cannot know that this stays null.
+    static NO_BLOCK: AtomicPtr<u8> = AtomicPtr::new(core::ptr::null_mut());
+    let mut block = allocate(bytes);
+    if block.is_null() {
+        // SAFETY: nothing writes it.
+        block = unsafe { NO_BLOCK.as_ptr().read_volatile() };
+    }
     if block.is_null() {
         exhausted(bytes);
     }

@@ -30,10 +30,9 @@ pub fn compile(mut flang: Command, build: &Build, line: &CommandLine) -> Result<
     flang
         .args(arguments::for_any_compiler(build, line.links())?)
         .args(&line.args);
-    if build.has_real(Vendor::Nvidia) {
-        // flang has no `--cuda-path`: it picks the PTX version of the toolkit on PATH.
-        let mut path = vendor_libraries::cuda(build)?
-            .root()
+    if build.vendors().any(|vendor| vendor == Vendor::Nvidia) {
+        // flang has no `--cuda-path`: it takes the toolkit whose `ptxas` is on PATH.
+        let mut path = vendor_libraries::cuda_folder(build)?
             .join("bin")
             .into_os_string();
         path.push(":");
@@ -144,8 +143,8 @@ fn adapt_device_job(job: &mut Job, build: &Build) -> Result<()> {
         // flang cannot pass complex values to a function on NVPTX, so it must expand them inline.
         job.args
             .extend(["-mllvm".into(), "-force-mlir-complex".into()]);
-        // Without a toolkit flang picks a PTX version that is too old for any supported GPU.
-        replace(job, "+ptx42", "+ptx78");
+        // The plugin links libdevice later.
+        job.remove_pairs("-mlink-builtin-bitcode");
         if build.needs_ptx_9() {
             job.args
                 .extend(["-target-feature", "+ptx90"].map(Into::into));

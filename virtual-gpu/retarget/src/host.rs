@@ -3,7 +3,7 @@
 use std::sync::Once;
 
 use devicertl_llvm::{
-    Attribute, CodeModel, Module, Opcode, Optimisation, Place, TargetMachine, Value,
+    Attribute, Builder, CodeModel, Module, Opcode, Optimisation, Place, TargetMachine, Value,
 };
 use devicertl_virtual_abi::{Model, check};
 
@@ -43,15 +43,32 @@ pub fn finish_gpu_passes(module: &Module, model: Model) -> Result<(), Error> {
     lists.into_iter().flatten().for_each(Value::erase);
     if model.is_lockstep() {
         // One return and one entry to each loop give lanes a place to meet.
-        module.run_passes(
-            "globaldce,expand-variadics,function(mergereturn,loop-simplify)",
-            None,
-        )?;
+        module.functions().into_iter().for_each(merge_returns);
+        module.run_passes("globaldce,expand-variadics,function(loop-simplify)", None)?;
     } else {
         let machine = TargetMachine::new(&module.triple(), "sm_90", "+ptx78", false)?;
         module.run_passes("globaldce,expand-variadics,nvvm-reflect", Some(&machine))?;
     }
     Ok(())
+}
+
+fn merge_returns(function: Value) {
+    let returns = function.returns();
+    if returns.len() < 2 {
+        return;
+    }
+    let exit = function.append_block("");
+    let code = Builder::at_end(exit);
+    let result = returns[0]
+        .operands()
+        .first()
+        .map(|it| code.phi(it.type_of()));
+    result.map_or_else(|| code.finish(), |result| code.finish_with(result));
+    for old in returns {
+        result.inspect(|result| result.add_incoming(old.operand(0), old.block()));
+        Builder::before(old).jump(exit);
+        old.erase();
+    }
 }
 
 /// Moves the module to the host's target.

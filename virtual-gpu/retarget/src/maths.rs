@@ -96,6 +96,7 @@ fn define(module: &Module, function: Value, name: &str) -> Result<(), Error> {
     if let Some(own) = module.function(&own_name) {
         own.make_private();
         function.replace_uses_with(own);
+        function.erase();
     }
     Ok(())
 }

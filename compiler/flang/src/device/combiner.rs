@@ -10,7 +10,7 @@ use crate::mlir::{Code, Context, Definitions, Op, Typed};
 
 const INITIALISE: usize = 1;
 const COMBINE: usize = 2;
-const ON_DEVICE: &str = "omp.declare_target = #omp.declaretarget<device_type = (nohost), capture_clause = (to), automap = false>, llvm.linkage = #llvm.linkage<internal>";
+pub const ON_DEVICE: &str = "omp.declare_target = #omp.declaretarget<device_type = (nohost), capture_clause = (to), automap = false>, llvm.linkage = #llvm.linkage<internal>";
 const LOCK: &str = "@devicertl_reduction";
 
 /// Combines `private` into `original`, which all teams share if `spans_teams`.

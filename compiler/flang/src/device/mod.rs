@@ -22,6 +22,7 @@ pub fn repair(module: &mut Module) -> Result<(), Error> {
         declarations: module.reductions(),
         definitions: Definitions::within(&module.root),
     };
+    keep_copy_functions(&mut module.root);
     let synchronising = spmd::synchronising_functions(&module.root);
     module.root.visit_mut(&mut |op| {
         if op.is("omp.target") {
@@ -36,6 +37,16 @@ pub fn repair(module: &mut Module) -> Result<(), Error> {
             let is_on_device = !function.attributes.contains("device_type = (host)");
             rules.within(function, is_on_device)
         })
+}
+
+/// flang 23 empties every function that is not marked for the device, and forgets those of `workshare`.
+fn keep_copy_functions(root: &mut Op) {
+    for function in root.blocks_mut().flat_map(|it| &mut it.ops) {
+        let is_copier = (function.symbol()).is_some_and(|it| it.starts_with("@_workshare_copy"));
+        if is_copier && !function.attributes.contains("omp.declare_target") {
+            function.attributes = combiner::ON_DEVICE.into();
+        }
+    }
 }
 
 struct Rules<'a> {
@@ -76,7 +87,9 @@ impl Rules<'_> {
     /// The construct, between the code that must run before and after it.
     fn construct(&self, mut op: Op, ends_region: bool) -> Result<Vec<Op>, Error> {
         let [mut before, mut after] = [(); 2].map(|()| Code::new(self.context, &op));
-        if self.is_for_amd && (op.is("omp.taskloop") || op.is("omp.task") && has_variables(&op)) {
+        if self.is_for_amd
+            && (op.name.starts_with("omp.taskloop") || op.is("omp.task") && has_variables(&op))
+        {
             return op.refuse(
                 "flang crashes on `task` and `taskloop` for an AMD GPU. Use `do` or `sections`",
             );

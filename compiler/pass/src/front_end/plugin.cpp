@@ -55,7 +55,8 @@ struct Action : PluginASTAction {
 
 } // namespace
 
-void join_front_end() {
+void join_front_end(bool with_optimisations) {
+  optimises = with_optimisations;
   if (!&getClangFullVersion) return;
   static FrontendPluginRegistry::Add<Action> added("devicertl", "repairs and refuses OpenMP that clang gets wrong");
 }

@@ -1,5 +1,6 @@
 // Edits of a parsed directive, each for a fault of LLVM 22's code generation.
 #pragma once
+#include "distribute_loops.h"
 #include "league_scalars.h"
 #include "report.h"
 #include <clang/AST/Attr.h>
@@ -46,6 +47,7 @@ public:
       note_alignment(copy);
       separate_from_original(directive, *copy);
     }
+    keep_distribute_loop(compiler, directive);
   }
 
   // On a GPU clang ignores the `align` of `allocate`, but not the variable's own alignment.

@@ -11,6 +11,7 @@ mod libraries;
 mod locals;
 pub mod lone_regions;
 pub mod maths;
+pub mod own_sharing;
 pub mod regions;
 pub mod task_routines;
 pub mod taskloop_arrays;
