@@ -51,6 +51,9 @@ pub struct Options {
     /// Name the builds BUILD+LABEL, to compare two versions of devicertl in one run
     #[arg(long)]
     label: Option<String>,
+    /// Upstream's runtime for the compiler's release, in nvptx/ and amdgpu/ [default: LLVM 22's]
+    #[arg(long, value_name = "FOLDER")]
+    upstream: Option<PathBuf>,
     /// The command to build with [default: this checkout's]
     #[arg(long, value_name = "PATH")]
     devicertl: Option<PathBuf>,
@@ -65,6 +68,7 @@ pub fn create(options: &Options) -> Result<()> {
     let compiler = Compiler::new(
         arch,
         options.devicertl.clone().map_or_else(build_command, Ok)?,
+        options.upstream.clone(),
     )?;
     let folder = &options.folder;
     start_bundle(folder, RUN_SCRIPT)

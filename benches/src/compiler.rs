@@ -35,14 +35,14 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    pub fn new(arch: Arch, devicertl: PathBuf) -> Result<Self> {
+    pub fn new(arch: Arch, devicertl: PathBuf, upstream: Option<PathBuf>) -> Result<Self> {
         let compiler = Self {
             arch,
             clang: Llvm::find()?.tool("clang")?,
             devicertl,
             scratch: TempDir::new()?,
         };
-        let upstream = tools_prefix().join("upstream");
+        let upstream = upstream.unwrap_or_else(|| tools_prefix().join("upstream"));
         let copy = compiler.file("upstream");
         copy_files(&upstream.join("nvptx"), &copy)
             .and_then(|()| copy_files(&upstream.join("amdgpu"), &copy.join(Vendor::Amd.triple())))

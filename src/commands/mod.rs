@@ -75,8 +75,7 @@ enum Command {
     #[command(after_help = doctor::DETAILS)]
     Doctor,
     /// Install what doctor finds missing, on Debian or Ubuntu (uses apt, and sudo if need be)
-    #[command(after_help = setup::DETAILS)]
-    Setup,
+    Setup(setup::Setup),
     /// Print a script that completes devicertl's arguments in a shell
     #[command(after_help = "Example:\n  source <(devicertl completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -98,7 +97,7 @@ pub fn execute() -> anyhow::Result<ExitCode> {
         Command::Flags(flags) => flags.execute(),
         Command::Install(install) => install.execute(),
         Command::Doctor => doctor::execute(),
-        Command::Setup => setup::execute(),
+        Command::Setup(setup) => setup.execute(),
         Command::Completions { shell } => {
             std::io::stdout().write_all(&completions(shell))?;
             Ok(ExitCode::SUCCESS)

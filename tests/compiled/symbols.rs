@@ -22,7 +22,7 @@ const LIBRARIES: [(Vendor, &str); 4] = [
 struct Entry {
     name: &'static str,
     signature: &'static str,
-    /// Which of upstream's libraries define it: `both`, `amdgpu` or `none`.
+    /// Which of upstream 22's libraries define it: `both`, `amdgpu` or `none`.
     upstream: &'static str,
 }
 

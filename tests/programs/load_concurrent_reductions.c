@@ -1,4 +1,5 @@
 // Reductions launched at once from 16 host threads and from nowait regions keep their totals apart.
+// needs: address-dependencies
 #include "check.h"
 
 enum { HOST_THREADS = 16 };

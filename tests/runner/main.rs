@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use devicertl_toolchain::Arch;
+use devicertl_toolchain::{Arch, Llvm, Release};
 use libtest_mimic::{Arguments, Trial};
 
 use case::Conditions;
@@ -65,13 +65,19 @@ fn main() -> Result<ExitCode> {
 fn from_source(options: &Options) -> Result<Vec<Trial>> {
     let programs = Program::all()?;
     let bundle = options.bundle.as_deref().map(bundle::create).transpose()?;
-    let mut trials = Vec::new();
+    let (release, mut trials) = (Llvm::find()?.release(), Vec::new());
     let archs = options.arch.iter().map(|name| Arch::parse_list(name));
     for arch in archs.collect::<Result<Vec<_>, _>>()?.concat() {
         for program in &programs {
             for variant in Variant::all(&arch, program, options.full) {
                 let (program, conditions) = (program.clone(), options.conditions.clone());
                 let bundle = bundle.clone();
+                if program.needs.llvm_23 && release < Release::Llvm23 {
+                    let skipped =
+                        Trial::test(variant.name(&program), || Err("it needs LLVM 23".into()));
+                    trials.push(skipped.with_kind("needs LLVM 23").with_ignored_flag(true));
+                    continue;
+                }
                 trials.push(trial(variant.name(&program), move || {
                     let scratch = tempfile::tempdir()?;
                     let folder = bundle.as_deref().unwrap_or(scratch.path());

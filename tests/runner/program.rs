@@ -13,6 +13,8 @@
 //! | `needs: command` | plain clang does not build it |
 //! | `needs: nvidia` | the compiler cannot build it for AMD, so there the build must fail |
 //! | `needs: locks-across-teams` | it relies on more than OpenMP promises, which `--check` reports |
+//! | `needs: address-dependencies` | its regions share the scratch pool, whose order the checker cannot see, so the runtime is not checked |
+//! | `needs: llvm-23` | an older clang does not build it, so there it is reported as ignored |
 //! | `unchecked: REASON` | it is not built with `--check` |
 //! | `refused: TEXT` | the build must fail, and say this |
 //! | `env: NAME=VALUE` | an environment variable for every run |
@@ -45,6 +47,8 @@ pub struct Needs {
     pub command: bool,
     pub nvidia: bool,
     pub locks_across_teams: bool,
+    pub address_dependencies: bool,
+    pub llvm_23: bool,
 }
 
 #[derive(Clone)]
@@ -93,7 +97,11 @@ impl Program {
     #[allow(dead_code, reason = "tests/compiled uses it")]
     pub fn links_alone_for_every_gpu(&self) -> bool {
         let is_limited = self.only_vendor.is_some() || self.only_hardware == Some(false);
-        !is_limited && !self.needs.nvidia && self.refusals.is_empty() && self.libraries.is_empty()
+        !is_limited
+            && !self.needs.nvidia
+            && !self.needs.llvm_23
+            && self.refusals.is_empty()
+            && self.libraries.is_empty()
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -152,6 +160,8 @@ impl Program {
             ["needs"] if value == "command" => self.needs.command = true,
             ["needs"] if value == "nvidia" => self.needs.nvidia = true,
             ["needs"] if value == "locks-across-teams" => self.needs.locks_across_teams = true,
+            ["needs"] if value == "address-dependencies" => self.needs.address_dependencies = true,
+            ["needs"] if value == "llvm-23" => self.needs.llvm_23 = true,
             ["unchecked"] => self.is_unchecked = true,
             ["refused"] => self.refusals.push(value.into()),
             ["without-lto"] => self.limit_without_lto = Some(value.into()),

@@ -103,7 +103,10 @@ impl Variant {
             Route::NoPass => !needs.optimisations,
             Route::Flags => !needs.command,
             Route::Check | Route::CheckRuntime => {
-                let is_portable = self.route == Route::CheckRuntime || !needs.locks_across_teams;
+                let is_portable = match self.route {
+                    Route::CheckRuntime => !needs.address_dependencies,
+                    _ => !needs.locks_across_teams,
+                };
                 !(self.is_on_hardware() || needs.optimisations || program.is_unchecked)
                     && program.refusals.is_empty()
                     && is_portable

@@ -19,6 +19,10 @@ pub fn shared_target_dir(out_dir: &Path) -> PathBuf {
         .join("devicertl-gpu")
 }
 
+fn rustc() -> Command {
+    Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+}
+
 /// The Rust toolchain that runs the current build.
 #[derive(Debug)]
 pub struct Rustc {
@@ -28,8 +32,7 @@ pub struct Rustc {
 impl Rustc {
     /// Finds the toolchain, and checks that it has the source of `core`.
     pub fn find() -> Result<Self, Error> {
-        let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
-        let printed = Command::new(rustc).args(["--print", "sysroot"]).output()?;
+        let printed = rustc().args(["--print", "sysroot"]).output()?;
         let sysroot = PathBuf::from(String::from_utf8_lossy(&printed.stdout).trim());
         match sysroot.join("lib/rustlib/src/rust/library/core").is_dir() {
             true => Ok(Self { sysroot }),
@@ -39,15 +42,19 @@ impl Rustc {
 
     /// Loads the toolchain's own LLVM into this process.
     pub fn load_llvm(&self) -> Result<(), Error> {
-        let is_known = |name: &str| {
-            let major = name.strip_prefix("libLLVM.so.")?.split('.').next()?;
-            Release::from_major(major.parse().ok()?)
-        };
-        let library = std::fs::read_dir(self.sysroot.join("lib"))?
-            .flatten()
-            .find(|file| is_known(&file.file_name().to_string_lossy()).is_some())
+        let banner = rustc().arg("-vV").output()?.stdout;
+        let release = String::from_utf8_lossy(&banner)
+            .split_once("LLVM version: ")
+            .and_then(|(_, version)| version.split('.').next()?.parse().ok())
+            .and_then(Release::from_major)
             .ok_or_else(|| Error::WrongRust(self.sysroot.display().to_string()))?;
-        Ok(devicertl_llvm::load(&library.path())?)
+        let name = format!("libLLVM.so.{release}.1");
+        let bundled = std::fs::read_dir(self.sysroot.join("lib"))?
+            .flatten()
+            .find(|file| file.file_name().to_string_lossy().starts_with(&name));
+        // A distribution's Rust uses the system's LLVM.
+        let library = bundled.map_or(name.into(), |file| file.path());
+        Ok(devicertl_llvm::load(&library)?)
     }
 
     /// A cargo to run from a build script, free of the settings of the build around it.

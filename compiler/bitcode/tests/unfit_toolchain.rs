@@ -14,7 +14,8 @@ fn a_toolchain_without_rust_src_or_the_right_llvm() -> std::io::Result<()> {
     }
     fs::create_dir(&sysroot)?;
     let rustc = sysroot.join("rustc");
-    fs::write(&rustc, "#!/bin/sh\ndirname \"$0\"\n")?;
+    let script = "#!/bin/sh\n[ \"$1\" = -vV ] && echo 'LLVM version: 99.1.0' || dirname \"$0\"\n";
+    fs::write(&rustc, script)?;
     fs::set_permissions(&rustc, fs::Permissions::from_mode(0o755))?;
     // SAFETY: this is the program's only test, so no other thread reads the environment.
     unsafe { env::set_var("RUSTC", rustc) };
@@ -26,7 +27,6 @@ fn a_toolchain_without_rust_src_or_the_right_llvm() -> std::io::Result<()> {
     );
 
     fs::create_dir_all(sysroot.join("lib/rustlib/src/rust/library/core"))?;
-    fs::write(sysroot.join("lib/libLLVM.so.99.1-rust"), "")?;
     let message = Rustc::find().unwrap().load_llvm().unwrap_err().to_string();
     assert!(
         message.contains(&format!(

@@ -28,7 +28,10 @@ pub fn hide_entry_points(module: &Module) {
 
 /// C library functions give way to the driver's, or to a real library's.
 pub fn define_library_defaults(module: &Module, target: &Target) {
-    for function in module.functions() {
+    // The loop erases declarations, so its list must hold none.
+    let mut definitions = module.functions();
+    definitions.retain(|function| !function.is_declaration());
+    for function in definitions {
         match function.name().strip_prefix("__devicertl_default_") {
             Some(name) if target.imports.iter().any(|import| import == name) => {
                 function.make_private()

@@ -58,7 +58,12 @@ pub fn align_variables(module: &Module) -> bool {
     let shuffles = (module.functions().into_iter())
         .filter(|it| it.name().starts_with(SHUFFLE))
         .flat_map(Value::instructions);
+    let shuffles: Vec<_> = shuffles.collect();
+    // flang's list may hold addresses that came from another outlined function.
+    let is_flangs = !shuffles.is_empty() && module.producer().contains("flang");
+    let others = module.functions().into_iter().filter(|_| is_flangs);
     let variables = lists.flat_map(contents).map(origin).chain(shuffles);
+    let variables = variables.chain(others.flat_map(Value::instructions));
     let variables = variables.filter(|it| it.opcode() == Some(LLVMAlloca));
     edit_each(variables, "aligned a reduced aggregate", |variable| {
         is_loose_aggregate(variable).then(|| variable.set_alignment(PIECE_BYTES))
