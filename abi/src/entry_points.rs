@@ -175,6 +175,8 @@ pub mod reduction_callbacks {
     pub const COMBINER: &str = "$reduction$reduction_func";
     /// The entry point with which [`SHUFFLE`] moves four bytes or fewer.
     pub const SHUFFLE_INT32: &str = "__kmpc_shuffle_int32";
+    /// The one with which it moves eight.
+    pub const SHUFFLE_INT64: &str = "__kmpc_shuffle_int64";
 }
 
 /// libomp's entry points, which the host's version of a region calls.

@@ -133,7 +133,7 @@ fn inspect_knows_virtual_programs_objects_and_other_runtimes() {
 
     let report = shell.ok(r#"mkdir upstream
         ln -s "${DEVICERTL_TOOLS:-/opt/devicertl}/upstream/amdgpu" upstream/amdgcn-amd-amdhsa
-        DEVICERTL_LIBRARIES=upstream devicertl cc --arch gfx90a -O2 sum.c; devicertl inspect a.out"#);
+        DEVICERTL_LIBRARIES=upstream devicertl cc --arch gfx90a -O2 tiny.c; devicertl inspect a.out"#);
     assert_mentions(&report, &["runtime: not devicertl"]);
 }
 

@@ -3,6 +3,8 @@
 
 use std::fs;
 
+use devicertl_toolchain::{Llvm, Release};
+
 use crate::shell::{Shell, assert_mentions};
 
 const LOOP: &str = "do i = 1, 9; s = s + i; end do";
@@ -91,7 +93,7 @@ const ELSEWHERE: &[(&str, &str, &str, &str)] = &[
         "",
         "target teams ompx_bare num_teams(1) thread_limit(1)",
         "!$omp end target teams",
-        "ompx_bare",
+        "bare",
     ),
     ("", "target update to(sized(1:9:2))", "", "stride"),
     (
@@ -100,6 +102,17 @@ const ELSEWHERE: &[(&str, &str, &str, &str)] = &[
         "!$omp end target",
         "uses_allocators",
     ),
+];
+
+/// Those that flang 23 honours, as fortran_newer_constructs.f90 and fortran_task_reductions.f90 show.
+const FROM_LLVM_23: [&str; 7] = [
+    "atomic compare",
+    "nothing",
+    "scope",
+    "task affinity(s)",
+    "taskloop reduction(+: s)",
+    "unroll partial(4)",
+    "ordered simd",
 ];
 
 #[test]
@@ -117,6 +130,9 @@ fn what_is_not_honoured_is_refused_with_its_name_and_line() {
         .iter()
         .map(|&(before, directive, after, name)| (before, directive, after.into(), name));
     for (before, directive, after, name) in in_a_region.chain(elsewhere) {
+        if FROM_LLVM_23.contains(&directive) && Llvm::find().unwrap().release() >= Release::Llvm23 {
+            continue;
+        }
         let head = format!(
             "subroutine p(n, sized)\ninteger :: n, i, s, sized(n)\ninteger(8) :: object\n{before}\n"
         );
@@ -129,7 +145,8 @@ fn what_is_not_honoured_is_refused_with_its_name_and_line() {
         assert_eq!(outcome.code, Some(1), "{directive}\n{}", outcome.stderr);
         // flang puts the file's name in quotes in some messages.
         let line = format!("p.f90:{}:", head.lines().count() + 1);
-        assert_mentions(&outcome.stderr.replace('"', ""), &[&line, name]);
+        let message = outcome.stderr.replace('"', "").to_lowercase();
+        assert_mentions(&message, &[&line, &name.to_lowercase()]);
         assert!(!shell.path("p.o").exists(), "{directive}");
     }
 }

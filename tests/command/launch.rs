@@ -30,7 +30,7 @@ fn prepare() -> Shell {
         devicertl install libraries
         mkdir lazy
         LC_ALL=C sed 's/libcuda\.so/libvgpu.so/g' libraries/virtual/libcuda.so > lazy/libvgpu.so
-        cc -O1 -fPIC -shared "$sources/lazy_driver.c" -o lazy/libcuda.so \
+        cc -std=gnu17 -O1 -fPIC -shared "$sources/lazy_driver.c" -o lazy/libcuda.so \
             -Wl,-soname,libcuda.so,--no-as-needed,-rpath,'$ORIGIN' lazy/libvgpu.so"#
     ));
     shell

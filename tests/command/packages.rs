@@ -54,6 +54,7 @@ fn the_packages_work_on_their_own() {
     // No GPU has the intrinsic with which clang counts a scan's rounds, so only a repair links this.
     shell.ok(&in_package(
         r#"clang -fopenmp --offload-arch=sm_90 "$CHECKOUT"/tests/programs/scan.c -o scan \
+            --cuda-path="${DEVICERTL_TOOLS:-/opt/devicertl}/cuda" \
             -I"$CHECKOUT"/tests/programs/include -lm"#,
     ));
     let other_builds = shell.ok(&in_package(

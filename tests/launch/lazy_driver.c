@@ -291,8 +291,20 @@ int cuLaunchKernel(void *function, unsigned x, unsigned y, unsigned z, unsigned 
 struct launch {
   unsigned teams[3], threads[3], shared;
   struct stream *stream;
+  void *attributes;
 };
-int cuLaunchKernelEx(struct launch *launch, const char *function, void **parameters, void **extras) {
+// LLVM 23 launches with an attribute, and passes the parameters one by one.
+static int launch_region(struct launch *launch, void *function, void **parameters) {
+  size_t words[256], bytes = 0, offset, size;
+  for (size_t index = 0; !cuFuncGetParamInfo(function, index, &offset, &size); index++)
+    words[index] = *(size_t *)parameters[index], bytes += sizeof *words;
+  void *extras[] = {(void *)1, words, (void *)2, &bytes, 0};
+  unsigned *teams = launch->teams, *threads = launch->threads;
+  return cuLaunchKernel(function, teams[0], teams[1], teams[2], threads[0], threads[1], threads[2], launch->shared,
+                        launch->stream, NULL, extras);
+}
+int cuLaunchKernelEx(struct launch *launch, char *function, void **parameters, void **extras) {
+  if (launch->attributes) return launch_region(launch, function, parameters);
   note("pieces %u", launch->threads[0]);
   struct work work = {PIECES, .bytes = atol(strrchr(function, '_') + 1), .shape = {launch->threads[0]}};
   return is_hardware() ? fault : queue(launch->stream, work, parameters[0]);

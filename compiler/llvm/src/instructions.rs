@@ -28,6 +28,40 @@ impl Builder {
         Value(llvm!(core::LLVMBuildAlloca(self.0, of.0, name)))
     }
 
+    /// A call of the same `llvm.memcpy`, `llvm.memmove` or `llvm.memset` as `model`, with addresses that
+    /// are as aligned but may be of other address spaces.
+    pub fn same_transfer(&self, model: Value, arguments: &[Value]) {
+        let alignment = |at| {
+            model
+                .number_attribute(crate::Place::Parameter(at), "align")
+                .unwrap_or(1) as u32
+        };
+        let [to, from, bytes] = [0, 1, 2].map(|at| arguments[at].0);
+        let (to_aligned, from_aligned) = (alignment(0), alignment(1));
+        let name = model.callee().map(Value::name).unwrap_or_default();
+        if name.starts_with("llvm.memset") {
+            llvm!(core::LLVMBuildMemSet(self.0, to, from, bytes, to_aligned));
+        } else if name.starts_with("llvm.memmove") {
+            llvm!(core::LLVMBuildMemMove(
+                self.0,
+                to,
+                to_aligned,
+                from,
+                from_aligned,
+                bytes
+            ));
+        } else {
+            llvm!(core::LLVMBuildMemCpy(
+                self.0,
+                to,
+                to_aligned,
+                from,
+                from_aligned,
+                bytes
+            ));
+        }
+    }
+
     /// Stack memory for `count` values.
     pub fn alloca_array(&self, of: Type, count: Value) -> Value {
         let name = UNNAMED.as_ptr();

@@ -54,6 +54,7 @@ pub const EARLY: &[Rule] = &[
     Repair(repair::scan::count_rounds_in_integers),
     Repair(repair::reduced_aggregates::narrow_last_pieces),
     Repair(repair::reduced_aggregates::align_variables),
+    Repair(repair::reduced_aggregates::load_pieces_unaligned),
     Repair(repair::reduced_aggregates::copy_records_as_aligned),
     RepairOnce(repair::reduced_aggregates::combine_as_aligned),
     Repair(repair::miscompiles::copy_by_value_arguments),

@@ -15,7 +15,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use devicertl_abi::launch_hint::{LaunchHint, Work};
-use devicertl_toolchain::Llvm;
+use devicertl_toolchain::{Llvm, Release};
 use tempfile::TempDir;
 
 const NVIDIA: &[&str] = &[
@@ -32,6 +32,10 @@ const INNER_LOOP: &str = r#"{ _Pragma("omp parallel for") for (int j = 0; j < n;
 
 fn tool(name: &str) -> Command {
     Command::new(Llvm::find().unwrap().tool(name).unwrap())
+}
+
+fn is_llvm_22() -> bool {
+    Llvm::find().unwrap().release() == Release::Llvm22
 }
 
 fn output_of(command: &mut Command) -> String {
@@ -77,7 +81,9 @@ impl Source {
     /// The front end's IR, before any pass.
     fn raw(&self, side: &[&str], flags: &[&str]) -> String {
         let emit = ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o-"];
-        output_of(self.clang(side).args(flags).args(emit))
+        // The rules need the `distribute` loop, which the plugin's front end keeps.
+        let front_end = (!is_llvm_22()).then(|| format!("-fpass-plugin={}", plugin().display()));
+        output_of(self.clang(side).args(flags).args(emit).args(front_end))
     }
 
     /// `opt` verifies what it writes.
@@ -259,6 +265,11 @@ fn a_reductions_buffer_shrinks_only_to_fit_the_pool() {
     ] {
         let source = Source::new(&[(format!("{COMBINED} {clauses}"), STORE)]);
         let ir = source.edit(&source.raw(NVIDIA, &["-O2"]));
+        if !is_llvm_22() {
+            // The host allocates a record for each team.
+            assert!(ir.contains(&format!("i32 {bytes} }}")), "{clauses}");
+            continue;
+        }
         assert!(
             ir.contains(&format!("i32 {bytes}, i32 {records} }}")),
             "{clauses}"
@@ -286,8 +297,8 @@ fn a_structure_in_device_memory_is_not_read_as_stack() {
         let ir = source.optimise(&raw, "default<O2>", with_plugin);
         let mut functions = ir.split("\ndefine ");
         let kernel = functions.find(|it| it.contains("ptx_kernel")).unwrap();
-        // The kernel's second argument is `best`.
-        kernel.contains("addrspacecast ptr %1 to ptr addrspace(5)")
+        let best = Llvm::find().unwrap().release().first_variable_position();
+        kernel.contains(&format!("addrspacecast ptr %{best} to ptr addrspace(5)"))
     };
     assert!(reads_stack(false), "LLVM is mended: remove the rule");
     assert!(!reads_stack(true));

@@ -131,7 +131,7 @@ impl Grid {
     /// The invariants hold, and each thread that runs the kernel's body calls it, in every team.
     #[inline(always)]
     pub unsafe fn reduce(self) -> bool {
-        if record_bytes() == 0 || self.capacity() == 0 {
+        if record_bytes() == 0 || matches!(self.buffer, Buffer::Fixed { records: 0 }) {
             stop!("the compiler reserved no buffer for this reduction over teams");
         }
         if team::is_spmd() && !team::was_generic() {

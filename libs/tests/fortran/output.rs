@@ -96,7 +96,12 @@ proptest! {
 
     #[test]
     fn reals(format in "\\((sp,)?(((-1|1|2)p,)?(f(0|[12][0-9]|[3-9])\\.[0-9]|(e|es|en|g)([12][0-9]|[7-9])\\.[2-9](e[1-3])?|d14\\.5)|g0),'\\|'\\)", x in real()) {
-        let [ours, hosts] = written(&format, &[Item::Double(x)]);
+        let [mut ours, mut hosts] = written(&format, &[Item::Double(x)]);
+        // The standard allows both spellings, and flang 23 has the long one where it fits.
+        if hosts.as_ref().is_some_and(|it| it.contains("Infinity")) {
+            let short = |text: String| text.replace("inity", "").trim().to_owned();
+            [ours, hosts] = [ours, hosts].map(|it| it.map(short));
+        }
         prop_assert_eq!(ours, hosts);
     }
 

@@ -19,6 +19,14 @@ static void lanes(void) {
     CHECK(__gpu_lane_mask() == all);
     CHECK(__gpu_ballot(all, lane % 2) == (all & 0xaaaaaaaaaaaaaaaa));
     CHECK(__gpu_shuffle_idx_u32(all, lane ^ 1, thread, width) == (thread ^ 1));
+    // LLVM 23 has one of AMD's instructions for each of these patterns.
+#define TAKES_FROM(source) CHECK(__gpu_shuffle_idx_u32(all, source, thread, width) == thread - lane + (source))
+    if (thread < 64) {
+      TAKES_FROM(lane ^ 7), TAKES_FROM(lane ^ 15), TAKES_FROM(lane ^ 9), TAKES_FROM(lane ^ 19);
+      TAKES_FROM((lane & ~15) | ((lane + 3) & 15)), TAKES_FROM((lane & ~15) | 5);
+      TAKES_FROM((lane & ~7) | ((lane + 1) & 7)), TAKES_FROM((lane & ~15) | ((lane ^ lane >> 1) & 15));
+      TAKES_FROM((lane & ~31) | ((lane + 5) & 31)), TAKES_FROM(lane | 17);
+    }
     CHECK(__gpu_read_first_lane_u32(all, thread) == thread - lane);
     ON_NVIDIA(CHECK(__gpu_match_any_u32(all, lane / 2) == 3UL << (lane & ~1));)
     ON_NVIDIA(

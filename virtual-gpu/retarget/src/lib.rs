@@ -18,6 +18,7 @@ mod kernels;
 mod limits;
 mod maths;
 mod narrow_pointers;
+mod permutations;
 mod shared;
 mod symbols;
 
@@ -45,6 +46,7 @@ pub fn retarget(module: Module, model: Model) -> Result<Vec<u8>, Error> {
     }
     let machine = host::machine(&kernels::find(&module))?;
 
+    permutations::generalise(&module);
     host::finish_gpu_passes(&module, model)?;
     let mut kernels = kernels::find(&module);
     kernels.extend(kernels::for_constructors(&module));

@@ -3,6 +3,7 @@
 mod array_reductions;
 mod combiner;
 mod loop_variables;
+mod powers;
 mod schedule;
 mod sections;
 mod spmd;
@@ -10,19 +11,24 @@ mod teams_reductions;
 
 use std::collections::BTreeMap;
 
+use devicertl_abi::Release;
+
 use crate::iterations::NEST;
 use crate::linear;
 use crate::mlir::{Code, Context, Definitions, Module, Op};
 use crate::outcome::Error;
 
 pub fn repair(module: &mut Module) -> Result<(), Error> {
+    if module.release() >= Some(Release::Llvm23) {
+        keep_copy_functions(&mut module.root);
+        powers::call_our_own(&mut module.root, &module.context);
+    }
     let rules = Rules {
         context: &module.context,
         is_for_amd: module.root.attributes.contains("target_triple = \"amdgcn"),
         declarations: module.reductions(),
         definitions: Definitions::within(&module.root),
     };
-    keep_copy_functions(&mut module.root);
     let synchronising = spmd::synchronising_functions(&module.root);
     module.root.visit_mut(&mut |op| {
         if op.is("omp.target") {
@@ -92,6 +98,11 @@ impl Rules<'_> {
         {
             return op.refuse(
                 "flang crashes on `task` and `taskloop` for an AMD GPU. Use `do` or `sections`",
+            );
+        }
+        if self.is_for_amd && op.is("omp.taskgroup") && !op.operands.is_empty() {
+            return op.refuse(
+                "flang crashes on `task_reduction` for an AMD GPU. Use a `reduction` on `parallel`",
             );
         }
         if op.is("omp.sections") {

@@ -69,7 +69,10 @@ fn is_wrong_as_spmd(
         .children()
         .find(|it| it.is("omp.parallel"))
     else {
-        return false;
+        // flang 23 may make `distribute` of `teams loop`, after it has chosen the mode.
+        return target
+            .property("kernel_type")
+            .is_some_and(|it| it.contains("spmd"));
     };
     let replicated = replicated_variables(target, teams, definitions);
     let is_replicated = |address: &str| replicated.contains(definitions.variable(address));

@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use devicertl_abi::Release;
+
 use super::op::Op;
 use super::parse::parse;
 use crate::outcome::{Error, Remark, Repaired};
@@ -53,6 +55,12 @@ impl Module {
 
     pub fn is_for_device(&self) -> bool {
         self.root.attributes.contains("omp.is_target_device = true")
+    }
+
+    /// The release of the flang that wrote it.
+    pub fn release(&self) -> Option<Release> {
+        let (_, version) = self.root.attributes.split_once("flang version ")?;
+        Release::from_major(version.split('.').next()?.parse().ok()?)
     }
 
     /// The declarations of reductions, by their symbols.

@@ -37,6 +37,12 @@ pub fn escapes(address: Value) -> bool {
         })
 }
 
+/// Whether it is a `memcpy`, `memmove` or `memset` that is not volatile.
+fn is_plain_transfer(user: Value) -> bool {
+    let names = ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"];
+    names.iter().any(|name| calls(user, name)) && user.operand(3).as_int() == Some(0)
+}
+
 /// On AMD a stack address has a type of its own, which few users can give up.
 pub fn can_move(address: Value) -> bool {
     address.type_of().address_space() == Some(0)
@@ -45,29 +51,37 @@ pub fn can_move(address: Value) -> bool {
             .into_iter()
             .all(|user| match is_derived(user) {
                 true => can_move(user),
-                false => only_accesses(user, address),
+                false => only_accesses(user, address) || is_plain_transfer(user),
             })
 }
 
 /// Replaces `old`, a parameter or an instruction, which [`can_move`], by the generic address `new`.
 pub fn redirect(old: Value, new: Value) {
-    let mut users = old.users();
-    users.dedup();
-    for user in users {
+    if old.type_of() == new.type_of() {
+        let markers = old.users().into_iter();
+        markers
+            .filter(|&it| calls(it, "llvm.lifetime."))
+            .for_each(Value::erase);
+        old.replace_uses_with(new);
+    }
+    // A user may be written again, so the list is read anew each time.
+    while let Some(&user) = old.users().first() {
         if calls(user, "llvm.lifetime.") {
             user.erase();
-        } else if old.type_of() == new.type_of() {
-            continue;
         } else if user.opcode() == Some(LLVMAddrSpaceCast) {
             redirect(user, new);
         } else if user.opcode() == Some(LLVMGetElementPtr) {
             redirect(user, Builder::before(user).same_element(user, new));
+        } else if is_plain_transfer(user) {
+            let arguments = user.arguments().into_iter();
+            let arguments: Vec<_> = arguments
+                .map(|it| if it == old { new } else { it })
+                .collect();
+            Builder::before(user).same_transfer(user, &arguments);
+            user.erase();
         } else {
             user.set_operand(u32::from(user.opcode() == Some(LLVMStore)), new);
         }
-    }
-    if old.type_of() == new.type_of() {
-        old.replace_uses_with(new);
     }
     if old.opcode().is_some() {
         old.erase();

@@ -1,7 +1,8 @@
 //! Repairs the code that moves a reduction's arrays and structures between threads and teams.
 
+use devicertl_abi::Release;
 use devicertl_abi::entry_points::reduction_callbacks::{
-    COMBINER, FROM_RECORD, SHUFFLE, SHUFFLE_INT32, TO_RECORD,
+    COMBINER, FROM_RECORD, SHUFFLE, SHUFFLE_INT32, SHUFFLE_INT64, TO_RECORD,
 };
 use devicertl_abi::entry_points::{parallel_reduce, teams_reduce};
 use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMSExt, LLVMStore};
@@ -58,16 +59,38 @@ pub fn align_variables(module: &Module) -> bool {
     let shuffles = (module.functions().into_iter())
         .filter(|it| it.name().starts_with(SHUFFLE))
         .flat_map(Value::instructions);
-    let shuffles: Vec<_> = shuffles.collect();
-    // flang's list may hold addresses that came from another outlined function.
-    let is_flangs = !shuffles.is_empty() && module.producer().contains("flang");
-    let others = module.functions().into_iter().filter(|_| is_flangs);
     let variables = lists.flat_map(contents).map(origin).chain(shuffles);
-    let variables = variables.chain(others.flat_map(Value::instructions));
     let variables = variables.filter(|it| it.opcode() == Some(LLVMAlloca));
     edit_each(variables, "aligned a reduced aggregate", |variable| {
         is_loose_aggregate(variable).then(|| variable.set_alignment(PIECE_BYTES))
     })
+}
+
+/// flang 23 reduces over teams in the fields of one record, which cannot be aligned. Each piece
+/// that the shuffle loads from such a field is then taken to have no alignment.
+pub fn load_pieces_unaligned(module: &Module) -> bool {
+    let is_packed = release() >= Release::Llvm23 && module.producer().contains("flang");
+    let has_aggregate = |it: &Value| {
+        let mut variables = it
+            .instructions()
+            .into_iter()
+            .filter(|it| it.opcode() == Some(LLVMAlloca));
+        variables
+            .any(|it| it.allocated_type().kind() == devicertl_llvm::TypeKind::LLVMStructTypeKind)
+    };
+    let mut shuffles = module.functions();
+    shuffles.retain(|it| is_packed && it.name().starts_with(SHUFFLE) && has_aggregate(it));
+    let calls = shuffles
+        .into_iter()
+        .flat_map(|it| calls_in(it, SHUFFLE_INT64));
+    edit_each(
+        calls,
+        "loaded a piece of a reduced aggregate as unaligned",
+        |call| {
+            let load = Some(call.operand(0)).filter(|it| it.opcode() == Some(LLVMLoad))?;
+            (load.alignment() > 1).then(|| load.set_alignment(1))
+        },
+    )
 }
 
 fn is_loose_aggregate(variable: Value) -> bool {

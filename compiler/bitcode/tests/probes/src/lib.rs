@@ -57,6 +57,7 @@ mod probes {
         pause() = Target::pause(500);
         clock() -> u64 = Target::clock();
         clock_rate(reported: u64) -> u64 = Target::clock_rate(reported);
+        interrupt_host(event: u32) = Target::interrupt_host(event);
         trap() = Target::trap();
         vprintf_(format: *const c_char, arguments: *const c_void) -> i32 = Target::vprintf(format, arguments);
         host_call(function: *const c_void, data: *const c_void, bytes: usize) -> u64 =
