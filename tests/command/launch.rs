@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
+use devicertl_toolchain::{Llvm, Release};
+
 use crate::shell::{Shell, assert_mentions};
 
 /// `lazy PROGRAM` runs a program on that driver, and `count TEXT` counts the log's lines that start so.
@@ -19,6 +21,10 @@ fn shell() -> Arc<Shell> {
     let shell = shared.upgrade().unwrap_or_else(|| Arc::new(prepare()));
     *shared = Arc::downgrade(&shell);
     shell
+}
+
+fn release() -> Release {
+    Llvm::find().unwrap().release()
 }
 
 fn prepare() -> Shell {
@@ -73,7 +79,10 @@ fn the_pool_keeps_what_is_reused_and_gives_it_back_for_more() {
 
 #[test]
 fn a_reduction_copies_nothing_after_its_first_launch() {
-    let output = ok("lazy ./steps reduce; count launch; count 'to host'; count 'to device 16$'");
+    let output = ok(&format!(
+        "lazy ./steps reduce; count launch; count 'to host'; count 'to device {}$'",
+        release().launch_environment_bytes()
+    ));
     assert_eq!(output, "20\n1\n1\n");
 }
 
@@ -83,9 +92,10 @@ fn a_descriptor_that_repeats_stays_on_the_device() {
         r#"devicertl fc --arch virtual32 -O2 "$sources/dummy.f90" -o dummy
         lazy ./dummy; count 'to device'; count pieces"#,
     );
-    // These are the kernel's environment, the array, the two parts of the first launch's descriptor,
-    // and the one that stays.
-    assert_eq!(output, "20\n5\n0\n");
+    // These are the kernel's environment, the array, the first launch's descriptor, which flang 22
+    // sends in two parts, and the one that stays.
+    let copies = 4 + u8::from(release() == Release::Llvm22);
+    assert_eq!(output, format!("20\n{copies}\n0\n"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn nvidias_other_intrinsics_and_assembly() {
 #[test]
 fn amds_other_intrinsics_and_assembly() {
     let things = [
-        ("llvm.amdgcn.ds.swizzle", "amd intrinsic"),
+        ("llvm.amdgcn.ds.permute", "amd intrinsic"),
         ("`s_icache_inv`", "amd assembly"),
     ];
     assert_refused("virtual64", &["-O0"], &things);

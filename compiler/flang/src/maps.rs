@@ -115,7 +115,8 @@ fn unite_directions(
         .operands
         .iter()
         .filter_map(|it| definitions.of(&it.value));
-    for map in maps.filter(|it| it.is(MAP) && !is_copied(it)) {
+    // flang 23 attaches a descriptor with a further map, which moves nothing.
+    for map in maps.filter(|it| it.is(MAP) && !is_copied(it) && !flags(it).contains("attach")) {
         let Some(name) = map.property("name").filter(|&it| it != "\"\"") else {
             continue;
         };

@@ -5,9 +5,10 @@ use std::fs;
 use crate::mlir::position;
 
 /// A word of flang's message, and the words by which the directive is then known.
-const CULPRITS: [(&str, &[&str]); 5] = [
+const CULPRITS: [(&str, &[&str]); 6] = [
     ("lastprivate clause in constructs other", &["lastprivate"]),
     ("CONDITIONAL", &["conditional"]),
+    ("with COLLAPSE", &["collapse"]),
     ("Depobj", &["depobj"]),
     ("METADIRECTIVE", &["metadirective"]),
     ("UtilityConstruct", &["error", "nothing"]),

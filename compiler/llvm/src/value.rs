@@ -84,8 +84,10 @@ impl Value {
         !llvm!(core::LLVMIsAFunction(self.0)).is_null()
     }
 
-    /// The opcode, if this is an instruction. Both of LLVM 23's branches are [`Opcode::LLVMBr`].
+    /// The opcode, if this is an instruction. Both of LLVM 23's branches are [`Opcode::LLVMBr`], and
+    /// its `ptrtoaddr` counts as [`Opcode::LLVMPtrToInt`].
     pub fn opcode(self) -> Option<Opcode> {
+        const ADDRESS_OF_POINTER: u32 = Opcode::LLVMPtrToAddr as u32;
         const UNCONDITIONAL_BRANCH: u32 = 70;
         const CONDITIONAL_BRANCH: u32 = 71;
         static ADDRESS: OnceLock<usize> = OnceLock::new();
@@ -93,6 +95,7 @@ impl Value {
         unsafe {
             match raw_enumerator(&ADDRESS, "LLVMGetInstructionOpcode", self.0) {
                 0 => None,
+                ADDRESS_OF_POINTER => Some(Opcode::LLVMPtrToInt),
                 UNCONDITIONAL_BRANCH | CONDITIONAL_BRANCH => Some(Opcode::LLVMBr),
                 known => Some(std::mem::transmute::<u32, Opcode>(known)),
             }

@@ -53,9 +53,9 @@ impl Shortcuts {
         let Some(kernel) = Kernel::of_region(construct.region, device) else {
             return found;
         };
-        for (array, index, elements) in dummy_arrays::of(construct) {
-            found.pass_elements(construct, index, elements);
-            found.dummy_arrays.push(array);
+        for dummy in dummy_arrays::of(construct) {
+            found.pass_elements(construct, &dummy.parts, dummy.elements);
+            found.dummy_arrays.push(dummy.array);
         }
         for (position, index, map) in construct.parameters() {
             let usage = kernel.uses().get(position).copied().unwrap_or(Use::UNKNOWN);
@@ -73,15 +73,16 @@ impl Shortcuts {
         found
     }
 
-    /// Puts `elements` in place of the parts of an array's map, which start at `index`.
-    fn pass_elements(&mut self, construct: &Construct, index: usize, elements: Map) {
+    /// Puts `elements` in place of the `parts` of an array's map.
+    fn pass_elements(&mut self, construct: &Construct, parts: &[usize], elements: Map) {
+        let index = parts[0];
         self.pass_as_value(construct, index, elements.base);
         if self.starts.is_empty() {
             self.starts.extend(construct.maps().map(|map| map.start));
             self.sizes
                 .extend(construct.maps().map(|map| map.bytes as i64));
         }
-        self.types[index..][..dummy_arrays::PARTS].fill(LITERAL);
+        parts.iter().for_each(|&part| self.types[part] = LITERAL);
         self.types[index] = elements.kind;
         (self.starts[index], self.sizes[index]) = (elements.start, elements.bytes as i64);
     }

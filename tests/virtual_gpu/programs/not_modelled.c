@@ -15,7 +15,7 @@ int main(void) {
     result = __nvvm_read_ptx_sreg_pm0(); // nvidia intrinsic
     __asm__ volatile("pmevent 3;");      // nvidia assembly
 #elif defined(__AMDGPU__)
-    result = __builtin_amdgcn_ds_swizzle(result, 1); // amd intrinsic
+    result = __builtin_amdgcn_ds_permute(result, 1); // amd intrinsic
     __asm__ volatile("s_icache_inv");                // amd assembly
 #endif
   }
