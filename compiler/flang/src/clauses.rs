@@ -113,6 +113,14 @@ impl Op {
         taken
     }
 
+    /// Takes `variable` out of the `linear` clause, if it is there.
+    pub fn remove_linear(&mut self, variable: &Typed) {
+        if let Some(index) = self.clause("linear").iter().position(|it| it == variable) {
+            self.remove_operand("linear", index);
+            self.remove_operand("linear_step", index);
+        }
+    }
+
     /// Makes it another construct, which must have all of its clauses.
     pub fn rename(&mut self, name: &str) {
         let old = Self {

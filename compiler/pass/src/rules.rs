@@ -21,6 +21,7 @@ pub enum Rule {
 /// Run on each file's host and device code, as the front end wrote it.
 pub const EARLY: &[Rule] = &[
     RepairOnce(repair::flang::own_sharing::undo),
+    RepairOnce(repair::flang::captures::withdraw),
     Repair(repair::over_aligned::state_alignments),
     Repair(repair::simd_hints::withdraw),
     Repair(repair::thread_limit::fit_to_hardware),

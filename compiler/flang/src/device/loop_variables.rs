@@ -2,8 +2,8 @@
 //! flang 23 does so for `simd` too.
 
 use crate::directive::directive;
-use crate::iterations::{Iterations, NEST};
-use crate::mlir::{Code, Definitions, Op};
+use crate::iterations::{Iterations, Level, NEST};
+use crate::mlir::{Code, Context, Definitions, Op};
 
 /// Writes their last values to the originals, if flang made `op` from such a construct.
 pub fn copy_out(op: &Op, after: &mut Code) {
@@ -63,4 +63,55 @@ pub fn copy_out(op: &Op, after: &mut Code) {
         }
     }
     after.line("}");
+}
+
+/// flang 23 may give all threads of a `simd` construct the original of its loop's variable, as under
+/// `lastprivate`. Each iteration gets its own, and the last one gives the original its final value.
+pub fn make_private(outermost: &mut Op, context: &Context) {
+    let Some(nest) = outermost.leaf("omp.simd").and_then(|it| it.leaf(NEST)) else {
+        return;
+    };
+    let mut code = Code::new(context, nest);
+    let (iterations, inner) = (Iterations::of(nest, &mut code), Definitions::within(nest));
+    let original = |level: &Level| {
+        let sets_it =
+            |it: &&Op| it.is("fir.store") && inner.variable(it.operand(0)) == level.variable.value;
+        let address = nest.children().find(sets_it)?.operands.get(1)?;
+        // A private copy is declared again within the loop.
+        inner.of(&address.value).is_none().then(|| address.clone())
+    };
+    let shared = iterations
+        .levels
+        .iter()
+        .filter_map(|it| Some((it, original(it)?)));
+    let shared: Vec<_> = shared.collect();
+    if shared.is_empty() {
+        return;
+    }
+    context.remark(outermost, "made the variable of a `simd` loop private");
+    for name in ["omp.wsloop", "omp.simd"] {
+        for (_, original) in &shared {
+            if let Some(op) = outermost.leaf_mut(name) {
+                op.remove_linear(original);
+            }
+        }
+    }
+    let nest = outermost.leaf_mut(NEST).expect("it was just seen");
+    let (number, one) = (iterations.number(&mut code), code.constant(1, "i64"));
+    let run_so_far = code.arith("addi", &number, &one);
+    let is_last = code.arith("cmpi eq,", &run_so_far, &iterations.count);
+    for (level, original) in shared {
+        let of = original
+            .of
+            .trim_start_matches("!fir.ref<")
+            .trim_end_matches('>');
+        let private = code.value(format!("fir.alloca {of}"));
+        nest.replace_uses(&original.value, &private);
+        code.line(format!("fir.if {is_last} {{"));
+        let value = level.after(&level.count, &mut code);
+        let value = code.convert(&value, "i64", of);
+        code.store(&value, &original.value, of);
+        code.line("}");
+    }
+    nest.entry_mut().ops.splice(0..0, code.take());
 }

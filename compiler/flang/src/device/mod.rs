@@ -19,13 +19,15 @@ use crate::mlir::{Code, Context, Definitions, Module, Op};
 use crate::outcome::Error;
 
 pub fn repair(module: &mut Module) -> Result<(), Error> {
-    if module.release() >= Some(Release::Llvm23) {
+    let is_from_llvm_23 = module.release() >= Some(Release::Llvm23);
+    if is_from_llvm_23 {
         keep_copy_functions(&mut module.root);
         powers::call_our_own(&mut module.root, &module.context);
     }
     let rules = Rules {
         context: &module.context,
         is_for_amd: module.root.attributes.contains("target_triple = \"amdgcn"),
+        is_from_llvm_23,
         declarations: module.reductions(),
         definitions: Definitions::within(&module.root),
     };
@@ -60,6 +62,7 @@ struct Rules<'a> {
     declarations: BTreeMap<String, Op>,
     definitions: Definitions,
     is_for_amd: bool,
+    is_from_llvm_23: bool,
 }
 
 impl Rules<'_> {
@@ -112,6 +115,9 @@ impl Rules<'_> {
         if !op.is(NEST) && op.leaf(NEST).is_some() {
             if !ends_region {
                 loop_variables::copy_out(&op, &mut after);
+            }
+            if self.is_from_llvm_23 {
+                loop_variables::make_private(&mut op, self.context);
             }
             linear::lower(&mut op, &mut before);
             schedule::lower(&mut op, &self.definitions, &mut before)?;

@@ -1,6 +1,7 @@
 //! Repairs that only flang's code needs.
 
 mod building;
+pub mod captures;
 pub mod complex_calls;
 pub mod critical_locks;
 pub mod debug_info;
