@@ -47,6 +47,16 @@ impl<T: Copy> TeamCell<T> {
         // SAFETY: the caller vouches for it.
         unsafe { self.address().read() }
     }
+
+    /// [`Self::get`], for a value that threads compute differently and one of them has written.
+    /// openmp-opt would replace a plain read with the reader's own value.
+    ///
+    /// # Safety
+    /// As for [`Self::get`].
+    pub unsafe fn get_writers(&self) -> T {
+        // SAFETY: the caller vouches for it.
+        unsafe { self.address().read_volatile() }
+    }
 }
 
 impl<T, const N: usize> TeamCell<[T; N]> {

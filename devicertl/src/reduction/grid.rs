@@ -329,5 +329,5 @@ fn announce(decide: impl FnOnce() -> *mut c_void) -> *mut c_void {
     // The verdict, and the records that thread 0 took in, come before the other threads' reads.
     Target::aligned_barrier();
     // SAFETY: thread 0 wrote it before the barrier.
-    unsafe { verdict().get() }
+    unsafe { verdict().get_writers() }
 }

@@ -65,7 +65,7 @@ pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: Assignment, is_sour
     team::barrier();
     if !is_source {
         // SAFETY: both lists are of this construct's variables.
-        unsafe { copy.run(variables.as_mut_ptr(), source().get()) }
+        unsafe { copy.run(variables.as_mut_ptr(), source().get_writers()) }
     }
     // It is read before it is freed.
     team::barrier();
