@@ -23,6 +23,10 @@ pub mod conditional_lastprivate {
     pub const ITERATION: [&str; 2] = ["_", "$iv"];
 }
 
+/// Names the `critical` region in which a repaired Fortran reduction combines an array that has no
+/// atomic update.
+pub const REDUCTION_LOCK: &str = "devicertl_reduction";
+
 /// Starts the name of the guard of a function-local static, in the C++ ABI.
 pub const GUARD_PREFIX: &str = "_ZGVZ";
 /// Says whether the caller must initialise that static.

@@ -40,22 +40,27 @@ impl<T> TeamCell<T> {
     }
 }
 
+impl<T> TeamCell<*mut T> {
+    /// [`Self::set`], for an address that only this thread knows. If a variable has one store,
+    /// openmp-opt gives each reader its own value of what is stored, so this makes two.
+    ///
+    /// # Safety
+    /// As for [`Self::set`].
+    pub unsafe fn publish(&self, address: *mut T) {
+        // SAFETY: the caller vouches for it.
+        unsafe {
+            self.address().write_volatile(core::ptr::null_mut());
+            self.set(address);
+        }
+    }
+}
+
 impl<T: Copy> TeamCell<T> {
     /// # Safety
     /// The variable has been written, by this thread or before a barrier, and none writes it now.
     pub unsafe fn get(&self) -> T {
         // SAFETY: the caller vouches for it.
         unsafe { self.address().read() }
-    }
-
-    /// [`Self::get`], for a value that threads compute differently and one of them has written.
-    /// openmp-opt would replace a plain read with the reader's own value.
-    ///
-    /// # Safety
-    /// As for [`Self::get`].
-    pub unsafe fn get_writers(&self) -> T {
-        // SAFETY: the caller vouches for it.
-        unsafe { self.address().read_volatile() }
     }
 }
 

@@ -324,10 +324,10 @@ impl Grid {
 fn announce(decide: impl FnOnce() -> *mut c_void) -> *mut c_void {
     if mapping::thread() == 0 {
         // SAFETY: the others read it only after the barrier.
-        unsafe { verdict().set(decide()) }
+        unsafe { verdict().publish(decide()) }
     }
     // The verdict, and the records that thread 0 took in, come before the other threads' reads.
     Target::aligned_barrier();
     // SAFETY: thread 0 wrote it before the barrier.
-    unsafe { verdict().get_writers() }
+    unsafe { verdict().get() }
 }

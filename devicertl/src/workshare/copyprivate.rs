@@ -59,13 +59,13 @@ pub unsafe fn broadcast(variables: &mut [*mut c_void], copy: Assignment, is_sour
     let mut staged = None;
     if is_source {
         // SAFETY: the callback is for these variables, and only this thread writes `source`.
-        unsafe { source().set(*staged.insert(stage(variables, copy))) }
+        unsafe { source().publish(*staged.insert(stage(variables, copy))) }
     }
     // The mirror is filled before it is read.
     team::barrier();
     if !is_source {
         // SAFETY: both lists are of this construct's variables.
-        unsafe { copy.run(variables.as_mut_ptr(), source().get_writers()) }
+        unsafe { copy.run(variables.as_mut_ptr(), source().get()) }
     }
     // It is read before it is freed.
     team::barrier();

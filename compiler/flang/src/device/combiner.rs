@@ -6,12 +6,13 @@
 
 use std::collections::HashMap;
 
+use devicertl_abi::symbols::REDUCTION_LOCK;
+
 use crate::mlir::{Code, Context, Definitions, Op, Typed};
 
 const INITIALISE: usize = 1;
 const COMBINE: usize = 2;
 pub const ON_DEVICE: &str = "omp.declare_target = #omp.declaretarget<device_type = (nohost), capture_clause = (to), automap = false>, llvm.linkage = #llvm.linkage<internal>";
-const LOCK: &str = "@devicertl_reduction";
 
 /// Combines `private` into `original`, which all teams share if `spans_teams`.
 pub fn call(declaration: &Op, original: &Typed, private: &str, spans_teams: bool, code: &mut Code) {
@@ -53,10 +54,11 @@ fn function(symbol: &str, declaration: &Op, of: &str, context: &Context) -> Op {
     if is_atomic {
         code.extend(ops);
     } else {
-        context.define(LOCK, || {
-            Op::verbatim(format!("omp.critical.declare {LOCK}"))
+        let lock = format!("@{REDUCTION_LOCK}");
+        context.define(&lock, || {
+            Op::verbatim(format!("omp.critical.declare {lock}"))
         });
-        code.line(format!("omp.critical({LOCK}) {{"));
+        code.line(format!("omp.critical({lock}) {{"));
         code.extend(ops);
         code.line("omp.terminator");
         code.line("}");
