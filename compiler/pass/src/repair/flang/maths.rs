@@ -139,6 +139,8 @@ fn link(module: &Module, libraries: &[PathBuf]) -> Result<(), Box<dyn Error>> {
         .into_iter()
         .filter(|function| function.is_declaration())
     {
+        // flang 23 names some of NVIDIA's functions itself.
+        needed |= function.name().starts_with("__nv_");
         if let Some(name) = vendor_name(&function.name(), is_nvidia(module)) {
             edit_each(
                 function.calls(),
