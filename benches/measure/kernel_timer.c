@@ -1,4 +1,4 @@
-// Built as libcuda.so, the name that libomptarget and liboffload open. It defines cuLaunchKernel,
+// Built as libcuda.so, the name that libomptarget and liboffload open. It defines the functions that launch,
 // and every other look-up falls through to the real driver, libcuda.so.1, on which it depends.
 //
 // The stream is held at a gate while the events and the launch are queued behind it, so the time
@@ -122,5 +122,23 @@ int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned gr
   before_launch(stream);
   int status = launch(function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream, parameters, extra);
   after_launch(stream);
+  return status;
+}
+
+struct configuration {
+  unsigned grid[3], block[3], shared;
+  void *stream, *attributes;
+};
+
+// LLVM 23 launches with this, and always gives attributes. The launch library's copying kernel gives none.
+int cuLaunchKernelEx(const struct configuration *it, void *function, void **parameters, void **extra) {
+  static __typeof__(cuLaunchKernelEx) *launch;
+  if (!launch) launch = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuLaunchKernelEx");
+  if (!it->attributes) return launch(it, function, parameters, extra);
+  const unsigned *grid = it->grid, *block = it->block;
+  if (timing) remember((struct launch){function, grid[0] * grid[1] * grid[2], block[0] * block[1] * block[2], it->shared});
+  before_launch(it->stream);
+  int status = launch(it, function, parameters, extra);
+  after_launch(it->stream);
   return status;
 }
