@@ -1,4 +1,5 @@
 // Every thread can have the host call a function with a copy of some data, and gets its result.
+// also: clang.O0
 #include "check.h"
 
 enum { TEAMS = 2, THREADS = 40, LONGEST = 130 };

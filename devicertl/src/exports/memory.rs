@@ -2,7 +2,7 @@
 
 use super::{Region, slice};
 use crate::allocator::groupprivate::Block;
-use crate::allocator::spaces::{self, NULL_SPACE, Space, TEAM_SHARED_SPACE};
+use crate::allocator::spaces::{self, NULL_SPACE, Space};
 use crate::allocator::{self, Handle, NULL_ALLOCATOR, Trait};
 use crate::heap;
 use crate::state::globalized;
@@ -36,10 +36,7 @@ export! {
     fn omp_destroy_allocator(allocator: Handle) { allocator::destroy(allocator) }
 
     fn omp_get_dyn_gprivate_ptr(offset: usize, _group: i32) -> *mut u8 { Block::of_this_team().at(offset) }
-    fn omp_get_dyn_gprivate_nofb_ptr(offset: usize, _group: i32) -> *mut u8 {
-        let block = Block::of_this_team();
-        if block.space == TEAM_SHARED_SPACE { block.at(offset) } else { core::ptr::null_mut() }
-    }
+    fn omp_get_dyn_gprivate_nofb_ptr(offset: usize, _group: i32) -> *mut u8 { Block::of_this_team().team_shared_at(offset) }
     fn omp_get_dyn_gprivate_size(_group: i32) -> usize { Block::of_this_team().bytes }
     fn omp_get_dyn_gprivate_memspace(_group: i32) -> Space { Block::of_this_team().space }
 

@@ -15,7 +15,7 @@ const LOCKS_ARE_SERIALISED: &str = "__devicertl_lanes_take_turns";
 /// Starts the name of a variable that a program must have once, however many copies it links.
 pub const ONCE: &str = "__devicertl_once_";
 
-pub fn define_flag(module: &Module, name: &str, value: impl Into<u64>) {
+pub fn define_flag(module: &Module, name: &str, value: bool) {
     if let Some(flag) = module.global(name) {
         flag.set_initializer(flag.value_type().constant(value.into()));
         flag.set_constant(true);
@@ -25,12 +25,17 @@ pub fn define_flag(module: &Module, name: &str, value: impl Into<u64>) {
 
 /// The client for requests to the host is all that differs between the releases' runtimes.
 pub fn fit_rpc_client(module: &Module, release: Release) {
-    define_flag(module, "__devicertl_llvm_release", release.major());
-    if let Some(old) = module.global(RPC_CLIENT) {
-        let words = rpc::client_bytes(release) / size_of::<u64>();
-        let layout = module.context().int(64).array(words as u64);
-        let space = old.type_of().address_space().unwrap_or_default();
-        redeclare(module, old, layout, space).set_initializer(layout.zero());
+    let words = rpc::client_bytes(release) / size_of::<u64>();
+    let client = module.context().int(64).array(words as u64).zero();
+    let number = module.context().int(32).constant(release.major().into());
+    for (name, contents) in [
+        (RPC_CLIENT, client),
+        ("__devicertl_once_rpc_release", number),
+    ] {
+        if let Some(old) = module.global(name) {
+            let space = old.type_of().address_space().unwrap_or_default();
+            redeclare(module, old, contents.type_of(), space).set_initializer(contents);
+        }
     }
 }
 

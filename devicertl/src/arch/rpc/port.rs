@@ -18,11 +18,13 @@ pub const C_LIBRARY: u32 = (b'c' as u32) << 24;
 /// How often to poll the host's flag before the server counts as absent. It takes some seconds.
 const PATIENCE: u32 = 1 << 22;
 
-unsafe extern "C" {
-    /// The major version of the LLVM that this copy of the runtime was finished for.
-    #[link_name = "__devicertl_llvm_release"]
-    safe static RELEASE: u8;
-}
+/// The major version of the LLVM whose client the program has. Finishing sets it, and a file's private
+/// copy of the runtime reads the program's.
+#[cfg_attr(
+    feature = "exports",
+    unsafe(export_name = "__devicertl_once_rpc_release")
+)]
+static mut RELEASE: u32 = 0;
 
 /// The host writes it before any kernel runs, and then only atomics change `busy`. Finishing gives it
 /// the size of its release's client.
@@ -39,9 +41,9 @@ static mut PROGRAMS_CLIENT: *mut Client = &raw mut CLIENT;
 
 /// The program's ports, and their doorbell if they have one.
 fn channel() -> (*mut Ports, Option<&'static Doorbell>) {
-    // SAFETY: nothing writes the pointer or the doorbell, and the client has its release's layout.
+    // SAFETY: nothing writes these variables or the doorbell, and the client has its release's layout.
     unsafe {
-        if u32::from(RELEASE) == devicertl_abi::Release::Llvm22.major() {
+        if RELEASE == devicertl_abi::Release::Llvm22.major() {
             return (&raw mut (*PROGRAMS_CLIENT).ports, None);
         }
         let client = PROGRAMS_CLIENT.cast::<WakingClient>();
