@@ -77,7 +77,8 @@ macro_rules! functions {
                 unsafe { Ok(Self { release, $($method: *library.get(stringify!($symbol))?,)* }) }
             }
 
-            $(pub unsafe fn $method(&self, $($name: $type),*) -> Result<()> {
+            $(#[allow(clippy::too_many_arguments, reason = "they are the C function's")]
+            pub unsafe fn $method(&self, $($name: $type),*) -> Result<()> {
                 // SAFETY: the caller keeps the function's rules, and a failure lives for good.
                 unsafe { check(stringify!($symbol), (self.$method)($($name),*).as_ref()) }
             })*
