@@ -1,6 +1,7 @@
 // Plain data passes from thread to thread, across warps, through each construct that orders them.
 // With the runtime checked, a fence that is missing there shows as a race here.
 // also: virtual64.runtime
+// also: clang.O2
 // needs: locks-across-teams
 #include "check.h"
 

@@ -123,9 +123,15 @@ fn file_of_leaving_kernel() -> Option<u32> {
     if cfg!(feature = "exports") && __devicertl_is_constant(inlined) && inlined == MARK {
         return None;
     }
-    // SAFETY: it is written before the kernel's first barrier, or else holds what an earlier kernel
-    // left. The optimiser cannot tell, since other files write it too.
-    let [mark, file] = unsafe { LEAVING_KERNEL.get() };
+    // SAFETY: it is written before the kernel's first barrier, and any bits are a `MaybeUninit`.
+    let words = unsafe {
+        LEAVING_KERNEL
+            .address()
+            .cast::<[MaybeUninit<u32>; 2]>()
+            .read()
+    };
+    // An optimiser that sees the whole program may find that no kernel writes it.
+    let [mark, file] = words.map(freeze);
     (mark == MARK ^ super::team()).then_some(file)
 }
 
