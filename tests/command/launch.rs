@@ -78,12 +78,14 @@ fn the_pool_keeps_what_is_reused_and_gives_it_back_for_more() {
 }
 
 #[test]
-fn a_reduction_copies_nothing_after_its_first_launch() {
+fn a_reduction_copies_nothing_after_its_first_launches() {
     let output = ok(&format!(
         "lazy ./steps reduce; count launch; count 'to host'; count 'to device {}$'",
         release().launch_environment_bytes()
     ));
-    assert_eq!(output, "20\n1\n1\n");
+    // An environment names its reduction buffer. LLVM 23's is so small that the pool has two of its size.
+    let environments = 1 + u8::from(release() == Release::Llvm23);
+    assert_eq!(output, format!("20\n1\n{environments}\n"));
 }
 
 #[test]
