@@ -102,9 +102,13 @@ impl Gpu for Host {
     }
 }
 
-/// Only values from other threads are frozen, and a grid of one thread has none.
-pub fn freeze(_: Word) -> u32 {
-    unreachable!("the host's only thread took a value from another")
+/// What assembly leaves in a register is some fixed number, whatever it was given.
+#[allow(asm_sub_register, reason = "the register is named only in a comment")]
+pub fn freeze(word: Word) -> u32 {
+    let bits;
+    // SAFETY: it has no instructions.
+    unsafe { core::arch::asm!("/* {} */", inout(reg) word => bits, options(nomem, nostack)) };
+    bits
 }
 
 /// Stable Rust has no generic atomics. One lock makes each of ours atomic and ordered, so that

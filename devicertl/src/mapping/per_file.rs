@@ -146,9 +146,11 @@ pub fn runs_own_kernel() -> bool {
 /// of globals initialise none.
 #[inline(always)]
 pub fn is_set_up() -> bool {
-    // SAFETY: nothing writes the mark while this runs. In a kernel that did not write it, it holds
-    // what an earlier kernel left, and the optimiser cannot tell, because the file has a store.
-    runs_own_kernel() && unsafe { running_mark().get() } == MARK ^ super::team()
+    // SAFETY: nothing writes the mark while this runs, and any bits are a `MaybeUninit`.
+    let read_mark = || unsafe { running_mark().address().cast::<MaybeUninit<u32>>().read() };
+    // In a kernel that did not write it, it holds what an earlier kernel left. If none writes it,
+    // the optimiser knows it to be undefined.
+    runs_own_kernel() && freeze(read_mark()) == MARK ^ super::team()
 }
 
 #[inline(always)]
