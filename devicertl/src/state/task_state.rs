@@ -71,8 +71,8 @@ pub unsafe fn let_region_inherit() {
 /// The state of this task or of its nearest ancestor that has one, if any ICV has been set.
 #[inline(always)]
 fn nearest() -> Option<&'static TaskState> {
-    // The flag is undefined in a kernel that is not set up, so that is asked first.
-    if !(per_file::is_set_up() && Feature::Icvs.is_used()) {
+    // The flag is undefined in a kernel that is not set up, so no branch may depend on it alone.
+    if !(Feature::Icvs.is_used() & per_file::is_set_up()) {
         return None;
     }
     // SAFETY: the opener's state outlives the region, and was written before its first barrier.
