@@ -27,6 +27,9 @@ pub mod conditional_lastprivate {
 /// atomic update.
 pub const REDUCTION_LOCK: &str = "devicertl_reduction";
 
+/// On AMD, counts the locks that each wavefront holds. Only its changes matter, so nothing initialises it.
+pub const LOCKS_HELD: &str = "devicertl.locks_held";
+
 /// Starts the name of the guard of a function-local static, in the C++ ABI.
 pub const GUARD_PREFIX: &str = "_ZGVZ";
 /// Says whether the caller must initialise that static.
@@ -38,6 +41,8 @@ pub const GUARD_RELEASE: &str = "__cxa_guard_release";
 pub const FROM_THE_DRIVER: [&str; 4] = ["malloc", "free", "vprintf", "__assertfail"];
 /// After a kernel's name, names a variable whose presence says that nothing bounds the kernel's stack.
 pub const UNKNOWN_STACK_SUFFIX: &str = "_stack_is_unknown";
+/// A variable whose presence says the same of all kernels of an image that was linked without LTO.
+pub const UNKNOWN_STACKS: &str = "__devicertl_stacks_are_unknown";
 /// The section of a host object that holds the names of its kernels and device variables.
 pub const ENTRY_NAMES_SECTION: &str = ".llvm.rodata.offloading";
 /// A target region's kernel is named with this, two numbers for its file, its function, and `l`
@@ -64,6 +69,9 @@ macro_rules! symbol {
     };
     (debug_kind) => {
         "__omp_rtl_debug_kind"
+    };
+    (rpc_release) => {
+        "__devicertl_once_rpc_release"
     };
     (rpc_client) => {
         "__llvm_rpc_client"

@@ -107,7 +107,17 @@ fn build_times(results: &Results) -> String {
         } else {
             UPSTREAM
         };
-        let theirs = results.build_seconds.get(peer).filter(|_| is_ours(build))?;
+        // Another release's builds have a label, which its upstream shares.
+        let labelled = build
+            .split_once('+')
+            .map(|(_, label)| format!("{peer}+{label}"));
+        let peer = labelled
+            .filter(|it| results.build_seconds.contains_key(it))
+            .unwrap_or(peer.into());
+        let theirs = results
+            .build_seconds
+            .get(&peer)
+            .filter(|_| is_ours(build))?;
         // flang has no LTO with upstream's runtime, so only what both builds have is counted.
         let both = || {
             ours.iter()
@@ -119,7 +129,7 @@ fn build_times(results: &Results) -> String {
         Some(vec![
             build.clone(),
             figure(ours),
-            peer.into(),
+            peer,
             figure(theirs),
             ratio,
         ])

@@ -1,5 +1,6 @@
 ! What a kernel's threads share and what they repeat, and maps of sections, characters and repeated items.
 ! compile: -fopenmp-version=52
+! with: parts/fortran_sharing_lib.f90
 ! also: virtual32.cc.O2g
 ! stops overflow: the collapsed loops have 2^32 iterations or more
 program fortran_sharing
@@ -9,6 +10,12 @@ program fortran_sharing
   integer :: a(n), visits(4), i, j, next, total, side
   integer, allocatable :: cube(:, :, :)
   character(12) :: word
+  interface
+    integer function take_place_elsewhere(counter)
+      !$omp declare target
+      integer :: counter
+    end function
+  end interface
 
   a = 0
   total = 0
@@ -52,6 +59,28 @@ program fortran_sharing
     a(j) = a(j) - 1
   end do
   if (next /= 0 .or. any(a /= 0)) error stop 'a counter of all teams'
+
+  total = 0
+  !$omp target teams distribute parallel do num_teams(3) private(j) map(a)
+  do i = 1, n
+    call take_place(next, j)
+    !$omp atomic
+    a(j) = a(j) + 1
+    j = take_place_elsewhere(total)
+    !$omp atomic
+    a(j) = a(j) + 2
+  end do
+  if (next /= 0 .or. total /= 0 .or. any(a /= 3)) error stop 'counters that procedures update'
+
+  do side = 0, 1
+    a = 0
+    !$omp target parallel do simd lastprivate(i) num_threads(4) map(a, i) if(target: side == 1)
+    do i = 1, n
+      call pause_a_while(a(i))
+      a(i) = i
+    end do
+    if (i /= n + 1 .or. any(a /= [(j, j = 1, n)])) error stop 'the variable of a simd loop, on the host too'
+  end do
   a = 1
 
   total = 5
@@ -93,6 +122,24 @@ program fortran_sharing
   print '(a)', 'PASS'
 
 contains
+  subroutine take_place(counter, place)
+    !$omp declare target
+    integer :: counter, place
+    !$omp atomic capture
+    counter = counter + 1
+    place = counter
+    !$omp end atomic
+  end subroutine
+
+  subroutine pause_a_while(cell)
+    !$omp declare target
+    integer :: cell, round
+    do round = 1, 200
+      !$omp atomic
+      cell = cell + 1
+    end do
+  end subroutine
+
   subroutine update_column(values, rows, columns)
     integer :: rows, columns, values(rows, columns, 6)
     !$omp target map(values(1:2, 3, 4))

@@ -1,5 +1,6 @@
 // What clang parses and then forgets: clauses that a combined directive implies, and some of their parts.
 // compile: -fopenmp-version=60
+// with: parts/implied_clauses_lib.cpp
 #include "cases.h"
 
 enum { N = 100 };
@@ -28,6 +29,17 @@ CASE(results_are_mapped) {
   }
   CHECK(found == 8 && step == 1 + N && cells[N - 2] == 1);
 }
+
+template <class Number> struct Stepper {
+  Number after(int steps) {
+    Number place = 2;
+#pragma omp target parallel for linear(place : 3) num_threads(8)
+    for (int i = 0; i < steps; i++) place += 3;
+    return place;
+  }
+};
+
+CASE(linear_in_a_template) { CHECK_EQ(Stepper<long>().after(N), 2 + 3 * N); }
 
 CASE(taskloop_shares) {
   int hits[N] = {};
@@ -169,12 +181,22 @@ template <class Number> static Number step(Number *counter) {
 }
 
 static int take_place(int &counter) { return step(&counter); }
+int take_place_elsewhere(int &counter);
+
+struct Ticket {
+  int &counter;
+  explicit Ticket(int &counter) : counter(counter) {}
+  int take() { return step(&counter); }
+};
 
 template <class Number> static void takes_places(Number first) {
   TAKES_PLACES(target teams distribute parallel for num_teams(3) nowait, , PRAGMA(omp atomic capture) mine = next++)
   TAKES_PLACES(target, PRAGMA(omp teams distribute parallel for num_teams(3)), mine = __atomic_fetch_add(&next, 1, 0))
   TAKES_PLACES(target teams distribute num_teams(3), , PRAGMA(omp atomic capture) mine = next++)
   TAKES_PLACES(target teams distribute parallel for num_teams(3), , mine = take_place(next))
+  TAKES_PLACES(target teams distribute parallel for num_teams(3), , mine = take_place_elsewhere(next))
+  TAKES_PLACES(target teams distribute parallel for num_teams(3), , mine = Ticket(next).take())
+  TAKES_PLACES(target teams distribute num_teams(3), , int *counter = &next; mine = step(counter))
 }
 
 CASE(counter_of_the_league) { takes_places(load(7, 7)); }

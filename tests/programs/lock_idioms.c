@@ -1,5 +1,6 @@
 // Every usual way to hold a lock works when a whole warp wants it, also where lanes run in lockstep.
 // with: parts/lock_idioms_lib.c
+// also: virtual64.runtime
 // stops assert: entries < 5
 #undef NDEBUG
 #include "check.h"

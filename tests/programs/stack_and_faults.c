@@ -1,6 +1,5 @@
 // A kernel that recurses or has an alloca gets a larger stack, and a fault is named with its fix.
 // only: hardware
-// needs: lto
 // stops overflow: probably had a stack overflow
 // stops overflow: Set LIBOMPTARGET_STACK_SIZE=65536
 // stops unmapped: in main, used an address that is not the device's

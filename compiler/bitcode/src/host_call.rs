@@ -12,7 +12,7 @@ const SYMBOLS: [&str; 4] = [
     "__llvm_omp_host_call",
     devicertl_abi::symbols::RPC_CLIENT,
     "__devicertl_once_rpc_client",
-    "__devicertl_once_rpc_release",
+    devicertl_abi::symbol!(rpc_release),
 ];
 
 /// Takes calls to the host out of a `runtime` that does not print through the client.

@@ -3,20 +3,31 @@
 //! Such a scalar is `firstprivate` to the `target`, and shared in it. flang passes it by value, so
 //! each team has a copy. The host and the device must agree on this repair.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::maps::{FLAGS, MAP, is_copied};
 use crate::mlir::{Definitions, Module, Op};
 
 pub fn repair(module: &mut Module) {
     let definitions = Definitions::within(&module.root);
+    let functions = module
+        .root
+        .children()
+        .filter(|it| it.is("func.func") && it.children().next().is_some());
+    let mut procedures = Procedures {
+        defined: functions
+            .filter_map(|it| Some((it.symbol()?, it)))
+            .collect(),
+        known: HashMap::new(),
+        definitions: &definitions,
+    };
     let has_teams = |op: &&Op| op.is("omp.target") && op.children().any(|it| it.is("omp.teams"));
     let mut shared = HashSet::new();
     for target in module.root.all().into_iter().filter(has_teams) {
-        let addresses = target.all().into_iter().flat_map(updated_addresses);
-        let updated: HashSet<_> = addresses.map(|it| definitions.variable(it)).collect();
+        let uses = procedures.uses_in(target);
         for (map, argument) in target.bindings("map") {
-            if updated.contains(&*argument) && definitions.of(&map.value).is_some_and(is_copied) {
+            let is_updated = matches!(uses.get(&*argument), Some(Use::Escapes | Use::Updated));
+            if is_updated && definitions.of(&map.value).is_some_and(is_copied) {
                 shared.insert(map.value);
             }
         }
@@ -32,14 +43,84 @@ pub fn repair(module: &mut Module) {
     });
 }
 
-/// What `op` writes in a way that other teams may see without a race.
-fn updated_addresses(op: &Op) -> Vec<&str> {
-    match &*op.name {
-        "omp.atomic.update" | "omp.atomic.write" => vec![op.operand(0)],
-        "omp.critical" => {
-            let stores = op.all().into_iter().filter(|it| it.is("fir.store"));
-            stores.map(|it| it.operand(1)).collect()
+/// What code does with a variable. Of several uses the greatest counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    /// A procedure of another file gets it, and may update it.
+    Escapes,
+    /// It is read or written without synchronisation, so such an update would be a race.
+    Accessed,
+    /// It is written in a way that other teams may see without a race.
+    Updated,
+}
+
+struct Procedures<'a> {
+    defined: HashMap<String, &'a Op>,
+    /// How each uses its arguments. It is empty for one that is being looked through.
+    known: HashMap<&'a str, Vec<Option<Use>>>,
+    definitions: &'a Definitions,
+}
+
+impl<'a> Procedures<'a> {
+    fn uses_in(&mut self, code: &'a Op) -> HashMap<&'a str, Use> {
+        let mut found = HashMap::new();
+        for op in code.all() {
+            for (address, how) in self.uses_by(op) {
+                let known = found
+                    .entry(self.definitions.variable(address))
+                    .or_insert(how);
+                *known = how.max(*known);
+            }
         }
-        _ => Vec::new(),
+        found
+    }
+
+    fn uses_by(&mut self, op: &'a Op) -> Vec<(&'a str, Use)> {
+        match &*op.name {
+            "omp.atomic.update" | "omp.atomic.write" => vec![(op.operand(0), Use::Updated)],
+            "omp.critical" => {
+                let changes = op.all().into_iter().flat_map(|it| match &*it.name {
+                    "fir.store" => &it.operands[1..],
+                    "fir.call" => &it.operands[..],
+                    _ => &[],
+                });
+                changes.map(|it| (&*it.value, Use::Updated)).collect()
+            }
+            "fir.load" => vec![(op.operand(0), Use::Accessed)],
+            "fir.store" => vec![(op.operand(1), Use::Accessed)],
+            "fir.call" => {
+                let uses = self.arguments_of(op);
+                let arguments = op.operands.iter().zip(uses);
+                arguments
+                    .filter_map(|(it, how)| Some((&*it.value, how?)))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn arguments_of(&mut self, call: &'a Op) -> Vec<Option<Use>> {
+        let callee = call.property("callee").unwrap_or_default();
+        let Some(&function) = self.defined.get(callee) else {
+            // A pure procedure has no `atomic` or `critical`, and nor has flang's library.
+            let is_pure = call
+                .property("procedure_attrs")
+                .is_some_and(|it| it.contains("pure"));
+            let how = match is_pure || callee.starts_with("@_Fortran") {
+                true => Use::Accessed,
+                false => Use::Escapes,
+            };
+            return vec![Some(how); call.operands.len()];
+        };
+        if !self.known.contains_key(callee) {
+            self.known.insert(callee, Vec::new());
+            let uses = self.uses_in(function);
+            let dummies = function.entry().arguments.iter();
+            self.known.insert(
+                callee,
+                dummies.map(|it| uses.get(&*it.value).copied()).collect(),
+            );
+        }
+        self.known[callee].clone()
     }
 }

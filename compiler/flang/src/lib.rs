@@ -16,6 +16,7 @@ mod kernel_mode;
 mod league_scalars;
 mod linear;
 mod loop_binding;
+mod loop_variables;
 mod maps;
 mod mlir;
 mod nvidia;

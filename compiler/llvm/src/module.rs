@@ -82,23 +82,6 @@ impl Context {
         llvm!(core::LLVMContextSetDiscardValueNames(self.0, 1));
     }
 
-    /// Reads bitcode without the bodies of its functions.
-    pub fn parse_lazily(self, bytes: &[u8]) -> Option<Module> {
-        let buffer = llvm!(core::LLVMCreateMemoryBufferWithMemoryRangeCopy(
-            bytes.as_ptr().cast(),
-            bytes.len(),
-            c"module".as_ptr()
-        ));
-        let mut module = null_mut();
-        // The module takes the buffer.
-        let failed = llvm!(bit_reader::LLVMGetBitcodeModuleInContext2(
-            self.0,
-            buffer,
-            &mut module
-        ));
-        (failed == 0).then(|| Module(module))
-    }
-
     /// An empty module.
     pub fn module(self, name: &str) -> Module {
         Module(llvm!(core::LLVMModuleCreateWithNameInContext(

@@ -31,7 +31,6 @@ pub const EARLY: &[Rule] = &[
     RepairOnce(repair::flang::temporaries::allocate_once),
     RepairOnce(repair::flang::dependence_lists::make_private),
     Optimisation(optimise::reduction_buffer::fit_the_pool),
-    RepairOnce(repair::kernel_arguments::refuse_mismatches),
     RepairOnce(repair::mappers::count_references),
     RepairOnce(repair::strided_update::describe_plainly),
     RepairOnce(repair::allocate::make_local),
@@ -72,6 +71,7 @@ pub const OPTIMISED: &[Rule] = &[
     Repair(repair::nvidia_back_end::keep_long_moves),
     Repair(repair::nvidia_back_end::swap_plainly_on_the_stack),
     Repair(repair::frame_pointers::avoid_or_align),
+    Repair(repair::unknown_stack::mark_file),
     Repair(repair::flang::debug_info::drop_stray_locations),
     Repair(repair::flang::debug_info::locate_calls),
     Repair(repair::flang::debug_info::keep_only_lines),
@@ -108,6 +108,7 @@ pub const LATE: &[Rule] = &[
     Repair(repair::unknown_stack::mark_kernels),
     Optimisation(optimise::parameter_uses::describe_kernels),
     Repair(amd_locks::stop_in_place),
+    Repair(repair::relayed_stores::wait_for_them),
     Optimisation(optimise::unused_rpc::remove_client),
 ];
 

@@ -143,13 +143,12 @@ static void keep_only_line_directives(Module &module) {
 
 // In front_end/plugin.cpp.
 void join_front_end(bool with_optimisations);
-const char *host_ir_file();
 
 // The `Shim` of shim.rs. build.rs names the table after the release.
 static void *const functions[] = {
     (void *)add_passes,           (void *)run_pipeline,
     (void *)location_of,          (void *)report,
     (void *)has_only_line_tables, (void *)keep_only_line_directives,
-    (void *)join_front_end,       (void *)host_ir_file,
+    (void *)join_front_end,
 };
 const void *TABLE = functions;

@@ -1,6 +1,6 @@
 //! The plugin's C++, which is compiled once for each release of LLVM.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::c_void;
 
 use devicertl_abi::Release;
 use devicertl_llvm::sys::prelude::LLVMModuleRef;
@@ -21,8 +21,6 @@ pub struct Shim {
     pub keep_only_line_directives: unsafe extern "C" fn(LLVMModuleRef),
     /// If the tool is clang, adds a step before its code generation.
     pub join_front_end: extern "C" fn(optimises: bool),
-    /// The file with the host's code, while clang compiles for a device. Otherwise it is empty.
-    pub host_ir_file: extern "C" fn() -> *const c_char,
 }
 
 unsafe extern "C" {

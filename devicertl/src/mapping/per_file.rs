@@ -123,13 +123,8 @@ fn file_of_leaving_kernel() -> Option<u32> {
     if cfg!(feature = "exports") && __devicertl_is_constant(inlined) && inlined == MARK {
         return None;
     }
-    // SAFETY: it is written before the kernel's first barrier, and any bits are a `MaybeUninit`.
-    let words = unsafe {
-        LEAVING_KERNEL
-            .address()
-            .cast::<[MaybeUninit<u32>; 2]>()
-            .read()
-    };
+    // SAFETY: it is written before the kernel's first barrier.
+    let words = [0, 1].map(|index| unsafe { LEAVING_KERNEL.at(index).get_maybe_unset() });
     // An optimiser that sees the whole program may find that no kernel writes it.
     let [mark, file] = words.map(freeze);
     (mark == MARK ^ super::team()).then_some(file)
@@ -146,8 +141,8 @@ pub fn runs_own_kernel() -> bool {
 /// of globals initialise none.
 #[inline(always)]
 pub fn is_set_up() -> bool {
-    // SAFETY: nothing writes the mark while this runs, and any bits are a `MaybeUninit`.
-    let read_mark = || unsafe { running_mark().address().cast::<MaybeUninit<u32>>().read() };
+    // SAFETY: nothing writes the mark while this runs.
+    let read_mark = || unsafe { running_mark().get_maybe_unset() };
     // In a kernel that did not write it, it holds what an earlier kernel left. If none writes it,
     // the optimiser knows it to be undefined.
     runs_own_kernel() && freeze(read_mark()) == MARK ^ super::team()
@@ -195,7 +190,7 @@ impl<T> Mirrored<T> {
         // SAFETY: the caller vouches for the copy that is chosen, and the other may be
         // uninitialised.
         unsafe {
-            let read = |copy| part(copy).address().cast::<MaybeUninit<P>>().read();
+            let read = |copy| part(copy).get_maybe_unset();
             // openmp-opt can fold a choice between values, but no load from a choice of addresses.
             select_unpredictable(
                 file_copy_is_current(),

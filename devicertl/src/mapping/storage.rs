@@ -62,6 +62,15 @@ impl<T: Copy> TeamCell<T> {
         // SAFETY: the caller vouches for it.
         unsafe { self.address().read() }
     }
+
+    /// Reads a variable that this kernel may not have written.
+    ///
+    /// # Safety
+    /// No thread writes it now.
+    pub unsafe fn get_maybe_unset(&self) -> MaybeUninit<T> {
+        // SAFETY: the caller vouches for it, and any bits are a `MaybeUninit`.
+        unsafe { self.0.get().read() }
+    }
 }
 
 impl<T, const N: usize> TeamCell<[T; N]> {

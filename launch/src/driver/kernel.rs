@@ -8,7 +8,9 @@ use alloc::vec::Vec;
 
 use devicertl_abi::launch_hint::LaunchHint;
 use devicertl_abi::parameter_uses::{self, Use};
-use devicertl_abi::symbols::{HOST_ALLOCATORS, KERNEL_PREFIX, UNKNOWN_STACK_SUFFIX};
+use devicertl_abi::symbols::{
+    HOST_ALLOCATORS, KERNEL_PREFIX, UNKNOWN_STACK_SUFFIX, UNKNOWN_STACKS,
+};
 use spin::Once;
 
 use super::gpu::Gpu;
@@ -107,6 +109,7 @@ impl Kernel {
         let recursive = &self.module.recursive_kernels;
         recursive.iter().any(|name| name == self.name.as_bytes())
             || self.variable(UNKNOWN_STACK_SUFFIX).is_some()
+            || variable(self.module.handle, UNKNOWN_STACKS.into()).is_some()
     }
 
     /// The address and size of the variable that the pass has named after the kernel.

@@ -20,6 +20,13 @@ pub const SITES: &str = "__devicertl_virtual_sites";
 /// its symbol, its size, and its offset in team-shared memory if it lies there.
 pub const VARIABLES: &str = "__devicertl_virtual_variables";
 
+/// The size of the words whose states the simulator keeps.
+pub const WORD_BYTES: usize = 4;
+
+/// The states of an initialised word of a stack. Reading it, or writing it with an initialised value,
+/// finds nothing and changes nothing.
+pub const SETTLED: [u32; 2] = [1, 4];
+
 /// The bytes on each side of a variable on the stack that no access may touch.
 pub const RED_ZONE_BYTES: u64 = 32;
 

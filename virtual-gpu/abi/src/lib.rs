@@ -80,6 +80,9 @@ pub struct Registers {
     pub simulator: unsafe extern "C" fn(*mut Registers, Op, u64, u64, u64, u64) -> u64,
     /// The lane's stack.
     pub stack: Span,
+    /// In a checked image: a `u32` for each word of that stack, from its top down, as far as any is
+    /// watched. The lane need not announce the use of words that are [`check::SETTLED`].
+    pub stack_states: Span,
     /// The device's memory. The lane may use its allocated granules without asking through
     /// [`Op::Read`] or [`Op::Write`].
     pub device: Span,

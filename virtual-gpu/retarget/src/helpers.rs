@@ -7,6 +7,7 @@ use devicertl_llvm::Opcode::{LLVMAdd, LLVMAnd, LLVMOr, LLVMSub, LLVMUDiv};
 use devicertl_llvm::{Attribute, Builder, Module, Place, Type, Value};
 use devicertl_virtual_abi::{GRANULE_BYTES, HELPER_PREFIX, Op, REGISTERS, Registers, Span};
 
+use crate::check::settled;
 use crate::symbols;
 
 /// The caller keeps nothing in registers, so a waiting lane's whole state is in its own frames.
@@ -51,6 +52,8 @@ pub struct Helpers {
     check_alignment: Value,
     /// The operations that are asked for only if their first word is not 0.
     conditional: [(Op, Value); 2],
+    /// Those that are not asked for on settled words of the stack.
+    unless_settled: [(Op, Value); 3],
 }
 
 impl Helpers {
@@ -70,6 +73,8 @@ impl Helpers {
                     declare(module, &format!("{op:?}"), void, 4, "alwaysinline"),
                 )
             }),
+            unless_settled: settled::OPS
+                .map(|op| (op, declare(module, &format!("{op:?}"), word, 4, "noinline"))),
             check_alignment: declare(module, "check_alignment", void, 3, "alwaysinline"),
         };
         helpers.simulate.set_convention(PRESERVE_NONE);
@@ -78,6 +83,12 @@ impl Helpers {
             helpers.define_guard(helper, op, |code, _, words| {
                 code.compare(words[0], LLVMIntNE, word.zero())
             });
+        }
+        for (op, helper) in helpers.unless_settled {
+            let (site, words) = parameters(helper);
+            let code = Builder::at_end(settled::skip(helper, site.registers, op, &words));
+            let words = [&[word.constant(op as u64)], &words[..]].concat();
+            code.finish_with(site.call(&code, helpers.simulate, &words));
         }
         helpers.define_guard(helpers.spend_fuel, Op::Preempt, |code, registers, _| {
             let at = offset_of!(Registers, fuel);
@@ -121,7 +132,10 @@ impl Helpers {
             .iter_mut()
             .zip(arguments)
             .for_each(|(word, &argument)| *word = argument);
-        site.call(code, self.simulate, &words)
+        match self.unless_settled.iter().find(|(known, _)| *known == op) {
+            Some(&(_, helper)) => site.call(code, helper, &words[1..]),
+            None => site.call(code, self.simulate, &words),
+        }
     }
 
     /// Asks for `op` if it is one that has a condition, which holds. Tells whether it is such a one.

@@ -7,7 +7,7 @@ use devicertl_llvm::{
 };
 use devicertl_virtual_abi::{Model, check};
 
-use crate::{Error, symbols};
+use crate::{Error, kernels, symbols};
 
 const C_CONVENTION: u32 = 0;
 
@@ -38,6 +38,12 @@ pub fn finish_gpu_passes(module: &Module, model: Model) -> Result<(), Error> {
     for function in module.functions() {
         function.remove_attribute(Place::Function, "optnone");
     }
+    // As on a GPU, a function that no kernel reaches may use what the device lacks.
+    let kernels = kernels::find(module);
+    let others = symbols::definitions(module)
+        .into_iter()
+        .filter(|it| !kernels.contains(it));
+    others.for_each(Value::make_private);
     // The lists keep code alive for passes that have already run.
     let lists = ["llvm.used", "llvm.compiler.used"].map(|name| module.global(name));
     lists.into_iter().flatten().for_each(Value::erase);

@@ -30,7 +30,7 @@ pub fn fit_rpc_client(module: &Module, release: Release) {
     let number = module.context().int(32).constant(release.major().into());
     for (name, contents) in [
         (RPC_CLIENT, client),
-        ("__devicertl_once_rpc_release", number),
+        (devicertl_abi::symbol!(rpc_release), number),
     ] {
         if let Some(old) = module.global(name) {
             let space = old.type_of().address_space().unwrap_or_default();

@@ -2,7 +2,6 @@
 
 mod array_reductions;
 mod combiner;
-mod loop_variables;
 mod powers;
 mod schedule;
 mod sections;
@@ -14,9 +13,9 @@ use std::collections::BTreeMap;
 use devicertl_abi::Release;
 
 use crate::iterations::NEST;
-use crate::linear;
 use crate::mlir::{Code, Context, Definitions, Module, Op};
 use crate::outcome::Error;
+use crate::{linear, loop_variables};
 
 pub fn repair(module: &mut Module) -> Result<(), Error> {
     let is_from_llvm_23 = module.release() >= Some(Release::Llvm23);

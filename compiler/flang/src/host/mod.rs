@@ -1,10 +1,13 @@
 //! The repairs and checks of a kernel's launch.
 
 mod dropped_code;
+mod simd_variables;
 mod trip_count;
 
+use devicertl_abi::Release;
+
 use crate::kernel_mode::make_generic;
-use crate::mlir::{Code, Module, Op};
+use crate::mlir::{Code, Definitions, Module, Op};
 use crate::outcome::Error;
 
 pub fn repair(module: &mut Module) -> Result<(), Error> {
@@ -27,10 +30,15 @@ pub fn repair(module: &mut Module) -> Result<(), Error> {
             );
         }
     }
-    let context = &module.context;
+    let is_from_llvm_23 = module.release() >= Some(Release::Llvm23);
+    let definitions = is_from_llvm_23.then(|| Definitions::within(&module.root));
+    let (context, mut outcome) = (&module.context, Ok(()));
     module.root.visit_mut(&mut |parent| {
         Code::edit_children(parent, context, |op, before| {
             if op.is("omp.target") {
+                if let Some(definitions) = definitions.as_ref().filter(|_| outcome.is_ok()) {
+                    outcome = simd_variables::repair(op, definitions, context);
+                }
                 trip_count::check(op, before);
                 if trip_count::is_unknown(op) {
                     make_generic(op);
@@ -38,5 +46,5 @@ pub fn repair(module: &mut Module) -> Result<(), Error> {
             }
         });
     });
-    Ok(())
+    outcome
 }

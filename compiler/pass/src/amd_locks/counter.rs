@@ -4,6 +4,7 @@
 //! which helper functions reach too. A turn looks only at how the word has changed since its start,
 //! so the word needs no first value, and what lanes add outside a turn does no harm.
 
+use devicertl_abi::symbols::LOCKS_HELD;
 use devicertl_llvm::AtomicOperation::LLVMAtomicRMWBinOpAdd;
 use devicertl_llvm::{Builder, IntPredicate, Linkage, Module, Opcode, Value, Visibility};
 
@@ -27,7 +28,7 @@ impl<'a> Counter<'a> {
     /// Makes every call of a lock routine count.
     pub fn install(module: &'a Module, calls: &Calls) -> Self {
         let int = module.context().int(32);
-        let words = module.add_global("devicertl.locks_held", int.array(WORDS), LDS);
+        let words = module.add_global(LOCKS_HELD, int.array(WORDS), LDS);
         words.set_initializer(words.value_type().undef());
         words.set_linkage(
             Linkage::LLVMInternalLinkage,

@@ -84,12 +84,12 @@ private:
     });
   }
 
-  // Whether the name is known to be an integer's. In a class's own methods it is not known yet.
-  bool is_integer(IdentifierInfo *name) const {
+  // Whether the name is known to be a pointer's. In a class's own methods it is not known yet.
+  bool is_pointer(IdentifierInfo *name) const {
     Sema &sema = compiler.getSema();
     if (!sema.CurContext->isFunctionOrMethod()) return false;
     auto *variable = dyn_cast_or_null<VarDecl>(sema.LookupSingleName(sema.getCurScope(), name, {}, Sema::LookupOrdinaryName));
-    return variable && variable->getType()->isIntegerType();
+    return variable && variable->getType().getNonReferenceType()->isPointerType();
   }
 
   void refuse_unparsed() {
@@ -111,12 +111,12 @@ private:
 
   // From OpenMP 5.0 on, a `lastprivate` or `linear` variable of a combined `target` is mapped `tofrom`.
   // clang passes a scalar by value, and so loses the result. A `linear` pointer is left as it is,
-  // because the loop needs it translated.
+  // because the loop needs it translated, and linear_pointers.h checks that nothing is lost.
   void map_results() {
     if (compiler.getLangOpts().OpenMP < 50 || words.empty() || words[0].name != "target") return;
     for (const Word &word : words)
       for (IdentifierInfo *variable : word.items)
-        if ((word.name == "lastprivate" || (word.name == "linear" && is_integer(variable))) && !is_mapped(variable))
+        if ((word.name == "lastprivate" || (word.name == "linear" && !is_pointer(variable))) && !is_mapped(variable))
           add("map", variable->getName());
   }
 

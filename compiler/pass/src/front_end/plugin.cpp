@@ -12,8 +12,6 @@ namespace clang {
 
 namespace {
 
-std::string host_ir;
-
 struct Consumer : ASTConsumer {
   CompilerInstance &compiler;
   Directives directives;
@@ -30,7 +28,10 @@ struct Consumer : ASTConsumer {
     return true;
   }
 
-  void HandleTranslationUnit(ASTContext &) override { compiler.getPreprocessor().setTokenWatcher(nullptr); }
+  void HandleTranslationUnit(ASTContext &) override {
+    compiler.getPreprocessor().setTokenWatcher(nullptr);
+    tree.region_variables.hand_to_device();
+  }
 
   // Most of a C++ file is the standard library, which need not be walked.
   bool may_have_directives(const Decl &declaration) const {
@@ -47,7 +48,6 @@ struct Action : PluginASTAction {
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     const LangOptions &language = compiler.getLangOpts();
-    host_ir = language.OMPHostIRFile;
     if (language.OMPTargetTriples.empty() && !language.OpenMPIsTargetDevice) return std::make_unique<ASTConsumer>();
     return std::make_unique<Consumer>(compiler);
   }
@@ -60,6 +60,3 @@ void join_front_end(bool with_optimisations) {
   if (!&getClangFullVersion) return;
   static FrontendPluginRegistry::Add<Action> added("devicertl", "repairs and refuses OpenMP that clang gets wrong");
 }
-
-// The file with the host's code, while clang compiles for a device. Otherwise it is empty.
-const char *host_ir_file() { return host_ir.c_str(); }

@@ -1,6 +1,8 @@
 // Walks the syntax tree before any code is written for it. Each directive is repaired, and what LLVM 22
 // would still ignore or crash on is refused.
 #pragma once
+#include "linear_pointers.h"
+#include "region_variables.h"
 #include "repairs.h"
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
@@ -16,6 +18,8 @@ class SyntaxTree : public DynamicRecursiveASTVisitor {
   SmallVector<SourceRange> device_code;
 
 public:
+  RegionVariables region_variables{compiler};
+
   explicit SyntaxTree(CompilerInstance &compiler) : compiler(compiler) {}
 
   // Called for each declaration at the top level.
@@ -46,6 +50,8 @@ public:
       const CapturedStmt *region = directive->getInnermostCapturedStmt();
       device_code.push_back({directive->getBeginLoc(), region->getEndLoc()});
       check_captures(*directive);
+      check_linear_pointers(compiler, *directive);
+      region_variables.visit(*directive);
     }
     if (directive->hasAssociatedStmt()) TraverseStmt(directive->getRawStmt());
     return false;

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use devicertl_abi::Release;
 use devicertl_abi::entry_points::{PREFIX, host};
-use devicertl_llvm::{Linkage, Module, Opcode, Value};
+use devicertl_llvm::{Linkage, Module, Opcode, Value, release};
 
 pub fn is_nvidia(module: &Module) -> bool {
     module.triple().starts_with("nvptx")
@@ -15,6 +16,11 @@ pub fn is_amd(module: &Module) -> bool {
 
 pub fn is_gpu(module: &Module) -> bool {
     is_nvidia(module) || is_amd(module)
+}
+
+/// Whether flang 23 or later wrote the module, for a GPU.
+pub fn is_from_newer_flang(module: &Module) -> bool {
+    release() >= Release::Llvm23 && is_gpu(module) && module.producer().contains("flang")
 }
 
 /// The only item, if there is exactly one.

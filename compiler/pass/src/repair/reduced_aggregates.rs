@@ -1,6 +1,5 @@
 //! Repairs the code that moves a reduction's arrays and structures between threads and teams.
 
-use devicertl_abi::Release;
 use devicertl_abi::entry_points::reduction_callbacks::{
     COMBINER, FROM_RECORD, SHUFFLE, SHUFFLE_INT32, SHUFFLE_INT64, TO_RECORD,
 };
@@ -9,7 +8,7 @@ use devicertl_llvm::Opcode::{LLVMAlloca, LLVMGetElementPtr, LLVMLoad, LLVMSExt, 
 use devicertl_llvm::{Attribute, Builder, Module, Place, Value, release};
 
 use crate::ir::address::{contents, origin};
-use crate::ir::queries::{calls_in, calls_of, is_gpu, only};
+use crate::ir::queries::{calls_in, calls_of, is_from_newer_flang, is_gpu, only};
 use crate::ir::remark::edit_each;
 
 /// The widest piece that a shuffle loads.
@@ -69,7 +68,7 @@ pub fn align_variables(module: &Module) -> bool {
 /// flang 23 reduces over teams in the fields of one record, which cannot be aligned. Each piece
 /// that the shuffle loads from such a field is then taken to have no alignment.
 pub fn load_pieces_unaligned(module: &Module) -> bool {
-    let is_packed = release() >= Release::Llvm23 && module.producer().contains("flang");
+    let is_packed = is_from_newer_flang(module);
     let has_aggregate = |it: &Value| {
         let mut variables = it
             .instructions()

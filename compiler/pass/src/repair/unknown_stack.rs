@@ -1,31 +1,61 @@
 //! Marks the NVIDIA kernels whose stack has no bound, so that the program can ask for a larger one.
 //!
-//! `nvlink` records this in the image. `ptxas`, when it assembles a whole program, does not.
+//! `nvlink` records recursion in the image, but not an `alloca`. `ptxas`, when it assembles a whole
+//! program, records neither.
 
 use std::collections::HashMap;
 
-use devicertl_abi::symbols::UNKNOWN_STACK_SUFFIX;
-use devicertl_llvm::{Module, Opcode, Value};
+use devicertl_abi::symbols::{UNKNOWN_STACK_SUFFIX, UNKNOWN_STACKS};
+use devicertl_llvm::{Linkage, Module, Opcode, Value, Visibility};
 
 use crate::ir::queries::{is_in_frame, is_nvidia, kernels};
 use crate::ir::remark::edit_each;
 
 const GLOBAL_MEMORY: u32 = 1;
 
+/// Without LTO, any kernel of the program may call the function that has the `alloca`.
+pub fn mark_file(module: &Module) -> bool {
+    let needs_mark = is_nvidia(module) && module.global(UNKNOWN_STACKS).is_none();
+    let mut instructions = module.functions().into_iter().flat_map(Value::instructions);
+    let first = needs_mark.then(|| instructions.find(|&it| grows_stack(it)));
+    edit_each(
+        first.flatten(),
+        "noted that the file's stack has no bound",
+        |_| {
+            let mark = add_mark(module, UNKNOWN_STACKS);
+            mark.set_linkage(
+                Linkage::LLVMWeakAnyLinkage,
+                Visibility::LLVMProtectedVisibility,
+            );
+            Some(())
+        },
+    )
+}
+
+/// With LTO the kernels are known, and their marks replace the files'.
 pub fn mark_kernels(module: &Module) -> bool {
     if !is_nvidia(module) {
         return false;
     }
+    let had_mark = module.global(UNKNOWN_STACKS).map(Value::erase).is_some();
     let mut graph = CallGraph::of(module);
     let remark = "noted that the kernel's stack has no bound";
-    edit_each(kernels(module), remark, |kernel| {
-        graph.is_unbounded(kernel).then(|| {
-            let (name, byte) = (kernel.name(), module.context().int(8));
-            let mark = module.add_global(&(name + UNKNOWN_STACK_SUFFIX), byte, GLOBAL_MEMORY);
-            mark.set_initializer(byte.zero());
-            mark.export();
+    had_mark
+        | edit_each(kernels(module), remark, |kernel| {
+            let name = kernel.name() + UNKNOWN_STACK_SUFFIX;
+            (graph.is_unbounded(kernel)).then(|| add_mark(module, &name).export())
         })
-    })
+}
+
+fn add_mark(module: &Module, name: &str) -> Value {
+    let byte = module.context().int(8);
+    let mark = module.add_global(name, byte, GLOBAL_MEMORY);
+    mark.set_initializer(byte.zero());
+    mark
+}
+
+fn grows_stack(instruction: Value) -> bool {
+    instruction.opcode() == Some(Opcode::LLVMAlloca) && !is_in_frame(instruction)
 }
 
 struct CallGraph<'a> {
@@ -59,10 +89,8 @@ impl<'a> CallGraph<'a> {
         }
         self.unbounded.insert(function, true);
         let answer = function.instructions().into_iter().any(|instruction| {
-            let is_alloca = instruction.opcode() == Some(Opcode::LLVMAlloca);
             let callees = self.callees(instruction);
-            (is_alloca && !is_in_frame(instruction))
-                || callees.into_iter().any(|callee| self.is_unbounded(callee))
+            grows_stack(instruction) || callees.into_iter().any(|callee| self.is_unbounded(callee))
         });
         self.unbounded.insert(function, answer);
         answer

@@ -54,6 +54,11 @@ fn a_clause_that_clang_would_drop_is_refused() {
         void calls(int k) { auto f = [&] { return k; }; OMP(omp target teams) OMP(omp parallel) f(); } // reference to `k`
         void calls_directly(int k) { auto f = [&] { return k; }; OMP(omp target teams) f(); }
         void calls_a_copy(int k) { auto f = [=] { return k; }; OMP(omp target teams) OMP(omp parallel) f(); }
+        int *steps(int *p) { OMP(omp target simd linear(p)) for (int i = 0; i < 9; i++) *p++ = i; return p; } // `linear` pointer
+        void steps_again(int *p) { while (1) OMP(omp target simd linear(p)) for (int i = 0; i < 9; i++) *p++ = i; } // `linear` pointer
+        void steps_a_copy(int *a) { while (1) { int *p = a; OMP(omp target simd linear(p)) for (int i = 0; i < 9; i++) *p++ = i; } }
+        template <class T> void steps_any(T p) { OMP(omp target simd linear(p)) for (int i = 0; i < 9; i++) p++; } template void steps_any(int *); // `linear` pointer
+        void steps_mapped(int *p) { OMP(omp target simd linear(p) map(p[:9])) for (int i = 0; i < 9; i++) *p++ = i; }
         void chooses(int c) { OMP(omp target) { OMP(omp metadirective when(user = {condition(c)} : parallel)) {} } } // `condition`
         void chooses_now() { OMP(omp target) { OMP(omp metadirective when(user = {condition(1)} : parallel)) {} } }
         void picks(int d) { OMP(omp metadirective when(target_device = {device_num(d)} : target)) {} } // `device_num`",
@@ -66,13 +71,23 @@ fn code_that_the_pass_cannot_repair_is_refused() {
         check(
             side,
             r"struct Wide { Wide() { OMP(omp parallel) {} } };
-            void makes(Wide w) { OMP(omp target private(w)) OMP(omp parallel) (void)&w; } // at line 4: a constructor
-            #if defined(__NVPTX__) || defined(__AMDGPU__)
+            void makes(Wide w) { OMP(omp target private(w)) OMP(omp parallel) (void)&w; } // at line 4: a constructor",
+        );
+    }
+}
+
+#[test]
+fn a_region_whose_variables_differ_between_the_sides_is_refused() {
+    for side in [NVIDIA, AMD] {
+        check(
+            side,
+            r"#if defined(__NVPTX__) || defined(__AMDGPU__)
             #define ON_DEVICE(...) __VA_ARGS__
             #else
             #define ON_DEVICE(...)
             #endif
             void differs(int *p, int n) { OMP(omp target) { ON_DEVICE(n++;) *p = n; } } // another order
+            void swaps(int *p, int *q) { OMP(omp target) { ON_DEVICE((void)q;) *p = *q; } } // another order
             void agrees(int *p, int n) { OMP(omp target) { *p = n; ON_DEVICE(n++;) } }",
         );
     }

@@ -22,7 +22,7 @@ const PATIENCE: u32 = 1 << 22;
 /// copy of the runtime reads the program's.
 #[cfg_attr(
     feature = "exports",
-    unsafe(export_name = "__devicertl_once_rpc_release")
+    unsafe(export_name = devicertl_abi::symbol!(rpc_release))
 )]
 static mut RELEASE: u32 = 0;
 

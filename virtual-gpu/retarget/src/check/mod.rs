@@ -9,6 +9,7 @@ mod heap;
 mod locks;
 mod pointers;
 mod requests;
+pub mod settled;
 mod sites;
 mod stack;
 mod taint;
@@ -18,6 +19,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use devicertl_abi::entry_points::reduction_callbacks;
+use devicertl_abi::symbols::LOCKS_HELD;
 use devicertl_llvm::{Attribute, Module, Place, Value};
 use devicertl_virtual_abi::Model;
 use devicertl_virtual_abi::check::{ATTRIBUTE, SITES, VARIABLES};
@@ -66,7 +68,9 @@ pub fn instrument(module: &Module, model: Model) -> Result<Vec<(String, u64)>, E
     let mut variables = module.globals();
     let includes_runtime = !module.mark(RUNTIME_MARK);
     variables.retain(|&it| {
-        !it.is_declaration() && !it.is_read_only() && (includes_runtime || sites.is_declared(it))
+        !it.is_declaration()
+            && !it.is_read_only()
+            && ((includes_runtime && it.name() != LOCKS_HELD) || sites.is_declared(it))
     });
     let variables = variables
         .iter()

@@ -47,32 +47,45 @@ impl Access {
     }
 }
 
-/// The last plain write, then two later accesses of other kinds. Two are enough for one to be
-/// another thread's than any thread that writes next.
-type Cell = [Access; 3];
-
 /// What one launch has done to one page.
 struct Layer {
     launch: u64,
     task: Task,
     /// Each cell stands for `1 << shift` bytes: as few as the accesses have needed so far.
     shift: u32,
-    cells: Vec<Cell>,
+    cells: usize,
+    /// For each cell, the last plain write, then two later accesses of other kinds. Two are enough for one
+    /// to be another thread's than any thread that writes next. A plane is empty until it has an access,
+    /// since most pages are only read or only written.
+    planes: [Vec<Access>; 3],
 }
 
 impl Layer {
-    fn range(&self, offset: usize, bytes: usize) -> std::ops::RangeInclusive<usize> {
-        offset >> self.shift..=(offset + bytes - 1) >> self.shift
+    fn range(&self, offset: usize, bytes: usize) -> std::ops::Range<usize> {
+        offset >> self.shift..((offset + bytes - 1) >> self.shift) + 1
     }
 
+    #[inline]
+    fn cell(&self, index: usize) -> [Access; 3] {
+        let of = |plane: usize| self.planes[plane].get(index).copied().unwrap_or_default();
+        [of(0), of(1), of(2)]
+    }
+
+    #[inline]
+    fn set(&mut self, plane: usize, index: usize, access: Access) {
+        if self.planes[plane].is_empty() {
+            self.planes[plane] = vec![Access::default(); self.cells];
+        }
+        self.planes[plane][index] = access;
+    }
+
+    #[cold]
     fn refine(&mut self, shift: u32) {
         let copies = 1 << (self.shift - shift);
-        self.cells = self
-            .cells
-            .iter()
-            .flat_map(|&cell| std::iter::repeat_n(cell, copies))
-            .collect();
-        self.shift = shift;
+        for plane in &mut self.planes {
+            *plane = (plane.iter().flat_map(|&it| std::iter::repeat_n(it, copies))).collect();
+        }
+        (self.shift, self.cells) = (shift, self.cells * copies);
     }
 }
 
@@ -143,7 +156,8 @@ fn record_in_page(
     let is_known =
         |other: Access| other.site() == 0 || by.clocks.knows(by.thread, other.thread, other.time);
     let (range, mut race) = (own.range(offset, bytes), None);
-    for cell in &mut own.cells[range] {
+    for index in range {
+        let cell = own.cell(index);
         if let Some(&earlier) = cell
             .iter()
             .find(|&&other| access.conflicts_with(other) && !is_known(other))
@@ -153,26 +167,30 @@ fn record_in_page(
                 is_in_another_launch: false,
             });
         }
-        let [_, first, second] = *cell;
+        let [_, first, second] = cell;
         if access.writes() && !access.is_atomic() {
-            *cell = [access, Access::default(), Access::default()];
+            own.set(0, index, access);
+            let later = own.planes[1..]
+                .iter_mut()
+                .filter_map(|it| it.get_mut(index));
+            later.for_each(|it| *it = Access::default());
         } else if is_known(first) && (access.writes() || !first.writes()) {
-            cell[1] = access;
+            own.set(1, index, access);
         } else if !by.clocks.is_own(first.thread)
             || by.clocks.is_own(second.thread)
             || is_known(second)
         {
             // Otherwise the second is the only access of another team, which no barrier will order.
-            cell[2] = access;
+            own.set(2, index, access);
         }
     }
     for layer in others
         .iter()
         .filter(|layer| !by.has_acquired && layer.task.may_overlap(by.task))
     {
-        let mut accesses = layer.cells[layer.range(offset, bytes)].iter().flatten();
-        let earlier = accesses.find(|&&other| access.conflicts_with(other));
-        race = race.or(earlier.map(|&earlier| Race {
+        let mut accesses = layer.range(offset, bytes).flat_map(|it| layer.cell(it));
+        let earlier = accesses.find(|&other| access.conflicts_with(other));
+        race = race.or(earlier.map(|earlier| Race {
             earlier,
             is_in_another_launch: true,
         }));
@@ -189,7 +207,8 @@ fn bring_to_front(layers: &mut Vec<Layer>, by: &Accessor, shift: u32, page_bytes
             launch: by.launch,
             task: by.task,
             shift,
-            cells: vec![Cell::default(); page_bytes.div_ceil(1 << shift)],
+            cells: page_bytes.div_ceil(1 << shift),
+            planes: Default::default(),
         },
     };
     layers.retain(|layer| layer.task.batch != 0 && layer.task.batch == by.task.batch);

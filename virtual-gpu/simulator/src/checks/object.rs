@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use devicertl_virtual_abi::Span;
+use devicertl_virtual_abi::check::SETTLED;
+pub use devicertl_virtual_abi::check::WORD_BYTES;
 
 use crate::checks::history::History;
 use crate::reports::site::Site;
 
-/// Contents are described in words of this size, each by one of the states below or by a taint.
-pub const WORD_BYTES: usize = 4;
+// Contents are described in words, each by one of these states or by a taint.
 
 /// Nothing has written the word.
 pub const UNWRITTEN: u32 = 0;
@@ -25,6 +26,8 @@ pub const APART: u32 = 4;
 pub const RED_ZONE: u32 = 5;
 /// From here on, a state is a taint: the number of the site that read the value while it was `UNWRITTEN`.
 pub const FIRST_SITE: u32 = 6;
+
+const _: () = assert!(matches!(SETTLED, [WRITTEN, APART]));
 
 /// The words that `bytes` at `offset` touch.
 #[inline]
@@ -151,6 +154,22 @@ impl Object {
             std::slice::from_raw_parts(start.wrapping_add(range.start) as *const u8, range.len())
         };
         Some([self.span.start, host.start].map(bytes))
+    }
+
+    /// Whether the host's copy of the bytes in `range` is another.
+    ///
+    /// # Safety
+    /// As for [`Self::both_copies`].
+    #[inline]
+    pub unsafe fn differs(&self, range: Range<usize>) -> bool {
+        // SAFETY: as the caller promises.
+        let copies = unsafe { self.both_copies(range) };
+        // For one number, a call of `memcmp` would cost more than the rest of the check.
+        copies.is_some_and(|[own, host]| match own.len() {
+            4 | 8 => (own.as_chunks().0.iter().zip(host.as_chunks().0))
+                .any(|(&own, &host)| u32::from_ne_bytes(own) != u32::from_ne_bytes(host)),
+            _ => own != host,
+        })
     }
 
     /// The host's copy, unless the host has given that memory back to the system.

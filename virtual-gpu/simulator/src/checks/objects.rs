@@ -144,7 +144,9 @@ impl Objects {
         });
         object.made = Some(site);
         // libomptarget has put the device's addresses into the pointers that it attached.
-        for index in words(offset, host.length) {
+        // SAFETY: the object is live, and the caller vouches for the host's copy.
+        let has_pointers = unsafe { object.differs(offset..offset + host.length) };
+        for index in words(offset, host.length).take_while(|_| has_pointers) {
             // SAFETY: the object is live, and the caller vouches for the host's copy.
             if object.states[index] == COPIED && unsafe { differing_bytes(object, index) } != 0 {
                 let pointer = index / 2 * 2;
@@ -254,19 +256,20 @@ impl Objects {
             .at(address)
             .filter(|it| !it.is_freed && !it.written.is_empty())?;
         let (span, start) = (object.host_span()?, object.host.as_ref()?.start);
-        let mut stale = Vec::new();
-        for index in std::mem::take(&mut object.written) {
+        let written_words = std::mem::take(&mut object.written);
+        let mut stale = vec![0; written_words.len()];
+        for (index, bytes) in written_words.clone().zip(&mut stale) {
             if object.states[index] == WRITTEN {
                 object.states[index] = NEWER;
                 let word = start.wrapping_add(index * WORD_BYTES);
                 // SAFETY: the object is live, and the host still has its copy.
-                match unsafe { differing_bytes(object, index) } {
-                    0 if span.contains(word) => host_memory::host_writes(word, 1),
-                    0 => {}
-                    bytes => stale.push((word, bytes)),
+                *bytes = unsafe { differing_bytes(object, index) };
+                if *bytes == 0 && span.contains(word) {
+                    host_memory::host_writes(word, 1);
                 }
             }
         }
+        let stale = written_words.zip(stale).filter(|&(_, bytes)| bytes != 0);
         let (mapped, written) = (object.made.clone().unwrap_or_default(), object.last_write);
         let flaw = Flaw::Stale {
             mapped,
@@ -276,7 +279,7 @@ impl Objects {
         unsafe {
             host_memory::mark(
                 span,
-                stale.into_iter().map(|(word, bytes)| (word, bytes, &flaw)),
+                stale.map(|(index, bytes)| (start.wrapping_add(index * WORD_BYTES), bytes, &flaw)),
             )
         };
         Some(())

@@ -101,7 +101,7 @@ impl<'a> Session<'a> {
 
     /// Answers `thread` of the team whose turn it is.
     #[inline]
-    pub fn serve(&mut self, thread: usize, lane: &Lane) -> Result<u64, Problem> {
+    pub fn serve(&mut self, thread: usize, lane: &mut Lane) -> Result<u64, Problem> {
         let Some((_, team, objects)) = &mut self.turn else {
             unreachable!("lanes run only during their team's turn");
         };
@@ -188,10 +188,12 @@ impl<'a> Session<'a> {
                     },
                     site,
                 );
+                lane.stack_states = team.stacks[thread].states_span();
                 0
             }
             Op::Release => {
                 it.team.stacks[thread].release(lane.top(), a as usize);
+                lane.stack_states = team.stacks[thread].states_span();
                 0
             }
             Op::Globalize => it.allocate(site, b as usize, GRANULE_BYTES, Kind::Local)? as u64,

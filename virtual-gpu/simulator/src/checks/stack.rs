@@ -33,6 +33,14 @@ impl Stack {
         self.variables.push((variable, site));
     }
 
+    /// Where its states lie, until the next variable is declared or released.
+    pub fn states_span(&self) -> Span {
+        Span {
+            start: self.states.as_ptr() as usize,
+            length: size_of_val(&*self.states),
+        }
+    }
+
     pub fn clear(&mut self) {
         self.states.clear();
         self.variables.clear();

@@ -111,7 +111,7 @@ impl Thread<'_> {
 
     /// Checks an access, which writes a value with that `taint` if it writes. Gives the taint of
     /// what it reads. Site 0 is code that is not checked, whose writes only initialise.
-    #[inline]
+    #[inline(always)]
     pub fn access(
         &mut self,
         site: u32,
@@ -126,6 +126,23 @@ impl Thread<'_> {
         if self.lane.stack.contains(address) {
             return self.access_stack(site, address, bytes.max(1), flags, taint);
         }
+        // Most of a team's memory is the runtime's.
+        let is_in = |it: &Object| it.span.contains(address);
+        if self.shared.contains(address) && !self.team.shared.iter().any(is_in) {
+            return Ok(0);
+        }
+        self.access_object(site, address, bytes, flags, taint)
+    }
+
+    #[inline(never)]
+    fn access_object(
+        &mut self,
+        site: u32,
+        address: usize,
+        bytes: usize,
+        flags: u64,
+        taint: u32,
+    ) -> Result<u32, Problem> {
         let Some(object) = find(&mut self.team.shared, self.objects, address) else {
             return self.access_host(site, address, bytes, flags, taint);
         };
@@ -135,17 +152,12 @@ impl Thread<'_> {
             _ => bytes,
         };
         let Some(offset) = object.offset_of(address, bytes) else {
-            let verb = if flags & WRITES != 0 {
-                "written"
-            } else {
-                "read"
-            };
             return if site == 0 || self.forget_if_reused(address) {
                 Ok(0)
             } else {
                 Err(advice::outside(
                     self.object(address),
-                    self.using(site, verb),
+                    self.using(site, plain_verb(flags)),
                     address,
                 ))
             };
@@ -240,7 +252,7 @@ impl Thread<'_> {
         is_same_write && is_in_team && self.site(access.site()).is_for_team
     }
 
-    #[inline]
+    #[inline(always)]
     fn access_stack(
         &mut self,
         site: u32,
@@ -252,20 +264,7 @@ impl Thread<'_> {
         let stack = &mut self.team.stacks[self.thread];
         let states = stack.states(self.lane.top(), address, bytes.min(self.lane.stack.length));
         if site != 0 && states.contains(&RED_ZONE) {
-            let (variable, declared) = stack.nearest(address).unwrap_or_default();
-            let object = Object::new(variable, Kind::Local, self.shared_site(declared), UNWRITTEN);
-            return Err(advice::outside(
-                &object,
-                self.using(
-                    site,
-                    if flags & WRITES != 0 {
-                        "written"
-                    } else {
-                        "read"
-                    },
-                ),
-                address,
-            ));
+            return Err(self.beside_variable(site, address, flags));
         }
         let read = if flags & READS != 0 && !states.is_empty() {
             taint_of(states, site)
@@ -282,6 +281,15 @@ impl Thread<'_> {
         Ok(read)
     }
 
+    #[cold]
+    fn beside_variable(&self, site: u32, address: usize, flags: u64) -> Problem {
+        let (variable, declared) = self.team.stacks[self.thread]
+            .nearest(address)
+            .unwrap_or_default();
+        let object = Object::new(variable, Kind::Local, self.shared_site(declared), UNWRITTEN);
+        advice::outside(&object, self.using(site, plain_verb(flags)), address)
+    }
+
     /// With unified shared memory, each page of the host's that kernels use becomes an object.
     fn access_host(
         &mut self,
@@ -292,9 +300,8 @@ impl Thread<'_> {
         taint: u32,
     ) -> Result<u32, Problem> {
         let memory = &self.launch.device.memory;
-        let is_the_hosts = memory.shared_with_host().contains(address)
-            && !self.shared.contains(address)
-            && !memory.span().contains(address);
+        let is_the_hosts =
+            memory.shared_with_host().contains(address) && !memory.span().contains(address);
         if site == 0 || !is_the_hosts || memory.is_in_an_image(address) {
             return Ok(0);
         }
@@ -429,6 +436,14 @@ impl Thread<'_> {
     }
 }
 
+fn plain_verb(flags: u64) -> &'static str {
+    if flags & WRITES != 0 {
+        "written"
+    } else {
+        "read"
+    }
+}
+
 fn verb(access: Access) -> &'static str {
     match (access.writes(), access.is_atomic()) {
         (false, false) => "read",
@@ -456,7 +471,5 @@ fn is_stale(object: &mut Object, launch: u64, offset: usize, bytes: usize) -> bo
         .iter()
         .all(|&state| state == COPIED);
     // SAFETY: the object is live, and the host had its copy when this launch first used the object.
-    is_copy
-        && unsafe { object.both_copies(offset..offset + bytes) }
-            .is_some_and(|[own, host]| own != host)
+    is_copy && unsafe { object.differs(offset..offset + bytes) }
 }

@@ -103,6 +103,7 @@ impl Round<'_, '_> {
         self.pending &= self.pending - 1;
         let lane = &self.lanes[self.lane];
         (registers.stack, registers.path_end, registers.fuel) = (lane.stack, lane.path_end, FUEL);
+        registers.stack_states = lane.stack_states;
         Resume {
             result: lane.result,
             stack_pointer: lane.stack_pointer,

@@ -45,6 +45,7 @@ impl<'a> Worker<'a> {
         // SAFETY: these are this thread's registers, and it runs one kernel at a time.
         unsafe {
             registers.write(Registers {
+                stack_states: Span::default(),
                 path_end: std::ptr::null_mut(),
                 fuel: 0,
                 changed: 0,

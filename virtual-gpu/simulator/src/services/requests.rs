@@ -60,7 +60,9 @@ impl Request<'_, '_> {
             Op::IsGlobal => (!is_shared() && !is_private()).into(),
             op if op as u32 > Op::Signal as u32 => {
                 let session = self.processor.session.as_mut();
-                return session.map_or(Ok(0), |session| session.serve(self.thread, lane));
+                let answer = session.map_or(Ok(0), |it| it.serve(self.thread, self.lane));
+                registers.stack_states = self.lane.stack_states;
+                return answer;
             }
             op => return self.serve_rare(registers, op, a as usize, b as usize),
         })

@@ -61,6 +61,8 @@ pub struct Lane {
     pub stack_pointer: usize,
     pub path_end: *mut u32,
     pub stack: Span,
+    /// See [`devicertl_virtual_abi::Registers::stack_states`].
+    pub stack_states: Span,
     pub recurrence: Recurrence,
 }
 
@@ -73,6 +75,7 @@ impl Lane {
             stack_pointer,
             path_end: (stack.start + stack.length) as *mut u32,
             stack,
+            stack_states: Span::default(),
             recurrence: Recurrence::default(),
         }
     }

@@ -5,13 +5,13 @@
 
 use devicertl_llvm::{Module, Place, Value};
 
-use crate::ir::queries::is_gpu;
+use crate::ir::queries::is_from_newer_flang;
 use crate::ir::remark::edit_each;
 
 const CAPTURES: &str = "captures";
 
 pub fn withdraw(module: &Module) -> bool {
-    let is_flangs = is_gpu(module) && module.producer().contains("flang");
+    let is_flangs = is_from_newer_flang(module);
     let mut procedures = module.functions();
     procedures.retain(|it| is_flangs && !it.is_declaration());
     let withdraw = |procedure: Value| {

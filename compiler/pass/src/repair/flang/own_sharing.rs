@@ -4,16 +4,15 @@
 //! flang leaves private arrays and temporaries on the stack, frees a block in each iteration that it
 //! allocated once, and globalizes whatever a procedure passes to another.
 
-use devicertl_abi::Release;
 use devicertl_abi::entry_points::{ALLOC_SHARED, FREE_SHARED, parallel};
-use devicertl_llvm::{Builder, Module, Value, release};
+use devicertl_llvm::{Builder, Module, Value};
 
 use crate::ir::globalized::ALIGNMENT;
-use crate::ir::queries::{calls_of, is_gpu};
+use crate::ir::queries::{calls_of, is_from_newer_flang};
 use crate::ir::remark::edit_each;
 
 pub fn undo(module: &Module) -> bool {
-    if release() < Release::Llvm23 || !is_gpu(module) || !module.producer().contains("flang") {
+    if !is_from_newer_flang(module) {
         return false;
     }
     let frees = calls_of(module, FREE_SHARED);

@@ -67,9 +67,10 @@ pub fn copy_out(op: &Op, after: &mut Code) {
 
 /// flang 23 may give all threads of a `simd` construct the original of its loop's variable, as under
 /// `lastprivate`. Each iteration gets its own, and the last one gives the original its final value.
-pub fn make_private(outermost: &mut Op, context: &Context) {
+/// Tells whether there was such a variable.
+pub fn make_private(outermost: &mut Op, context: &Context) -> bool {
     let Some(nest) = outermost.leaf("omp.simd").and_then(|it| it.leaf(NEST)) else {
-        return;
+        return false;
     };
     let mut code = Code::new(context, nest);
     let (iterations, inner) = (Iterations::of(nest, &mut code), Definitions::within(nest));
@@ -86,7 +87,7 @@ pub fn make_private(outermost: &mut Op, context: &Context) {
         .filter_map(|it| Some((it, original(it)?)));
     let shared: Vec<_> = shared.collect();
     if shared.is_empty() {
-        return;
+        return false;
     }
     context.remark(outermost, "made the variable of a `simd` loop private");
     for name in ["omp.wsloop", "omp.simd"] {
@@ -114,4 +115,5 @@ pub fn make_private(outermost: &mut Op, context: &Context) {
         code.line("}");
     }
     nest.entry_mut().ops.splice(0..0, code.take());
+    true
 }
