@@ -1,4 +1,5 @@
 // Entry points and arguments that no compiler emits today, called as a front end would.
+// also: clang.O2
 #include "check.h"
 
 enum { N = 333 };

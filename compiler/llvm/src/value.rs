@@ -131,6 +131,11 @@ impl Value {
 
     /// One operand.
     pub fn operand(self, index: u32) -> Value {
+        let count = llvm!(core::LLVMGetNumOperands(self.0));
+        assert!(
+            i64::from(index) < count.into(),
+            "there is no operand {index}"
+        );
         Value(llvm!(core::LLVMGetOperand(self.0, index)))
     }
 

@@ -14,6 +14,8 @@ pub fn add_results(module: &Module) -> bool {
     let creations = calls_of(module, task::ALLOCATE).into_iter();
     let remark = "gave a task's routine the type by which it is called";
     edit_each(creations.filter(|_| is_gpu(module)), remark, |creation| {
+        // Where the file has its own copy of the runtime, the optimiser may have removed arguments.
+        creation.callee()?.is_declaration().then_some(())?;
         let routine = creation.operand(task::ROUTINE);
         (routine.is_function() && routine.value_type().result().is_void()).then_some(())?;
         let (word, pointer) = (module.context().int(32), module.context().pointer(0));
