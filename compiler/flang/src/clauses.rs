@@ -136,9 +136,21 @@ impl Op {
 
     fn remove_operand(&mut self, clause: &str, index: usize) {
         self.operands.remove(self.span(clause).start + index);
+        self.resize(clause, -1);
+    }
+
+    /// Adds an operand to a clause that has no block arguments.
+    pub fn add_operand(&mut self, clause: &str, operand: Typed) {
+        self.operands.insert(self.span(clause).end, operand);
+        self.resize(clause, 1);
+    }
+
+    fn resize(&mut self, clause: &str, change: isize) {
         let sizes = groups(self).zip(self.sizes());
         let sizes: Vec<_> = sizes
-            .map(|(name, size)| (size - usize::from(name == clause)).to_string())
+            .map(|(name, size)| {
+                (size as isize + if name == clause { change } else { 0 }).to_string()
+            })
             .collect();
         self.set(SIZES, format!("array<i32: {}>", sizes.join(", ")));
     }

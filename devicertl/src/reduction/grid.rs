@@ -178,10 +178,11 @@ impl Grid {
         let mut next = first + stride;
         // A load from device memory is slow, so small records are loaded several at a time.
         if self.variables.bytes <= 8 {
-            // LLVM 23's kernels have no loop around their region, and so have registers to spare.
-            match self.buffer {
-                Buffer::Fixed { .. } => self.add_in_batches::<5>(records, &mut next, stride, end),
-                Buffer::ForEachTeam => self.add_in_batches::<8>(records, &mut next, stride, end),
+            // LLVM 23's kernels have registers to spare, unless they must widen narrow records.
+            if matches!(self.buffer, Buffer::ForEachTeam) && self.variables.bytes >= 4 {
+                self.add_in_batches::<8>(records, &mut next, stride, end);
+            } else {
+                self.add_in_batches::<5>(records, &mut next, stride, end);
             }
         }
         if self.variables.bytes <= 32 {

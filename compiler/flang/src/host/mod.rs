@@ -1,7 +1,9 @@
 //! The repairs and checks of a kernel's launch.
 
 mod dropped_code;
+mod recompute;
 mod simd_variables;
+mod thread_limit;
 mod trip_count;
 
 use devicertl_abi::Release;
@@ -31,13 +33,16 @@ pub fn repair(module: &mut Module) -> Result<(), Error> {
         }
     }
     let is_from_llvm_23 = module.release() >= Some(Release::Llvm23);
-    let definitions = is_from_llvm_23.then(|| Definitions::within(&module.root));
+    let definitions = Definitions::within(&module.root);
     let (context, mut outcome) = (&module.context, Ok(()));
     module.root.visit_mut(&mut |parent| {
         Code::edit_children(parent, context, |op, before| {
             if op.is("omp.target") {
-                if let Some(definitions) = definitions.as_ref().filter(|_| outcome.is_ok()) {
-                    outcome = simd_variables::repair(op, definitions, context);
+                if is_from_llvm_23 && outcome.is_ok() {
+                    outcome = simd_variables::repair(op, &definitions, context);
+                }
+                if outcome.is_ok() {
+                    outcome = thread_limit::tell_the_launch(op, &definitions, before);
                 }
                 trip_count::check(op, before);
                 if trip_count::is_unknown(op) {
