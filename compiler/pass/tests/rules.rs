@@ -321,3 +321,57 @@ fn a_constant_local_array_is_not_read_as_stack() {
     assert!(reads_stack(false), "LLVM is mended: remove the rule");
     assert!(!reads_stack(true));
 }
+
+#[test]
+fn a_load_through_nested_pointer_loops_is_not_folded() {
+    let ir = r#"target triple = "nvptx64-nvidia-cuda"
+        define ptx_kernel void @walk(ptr %out, i1 %again) "kernel" {
+        entry:
+          %text = alloca [2 x i8]
+          %second = getelementptr i8, ptr %text, i64 1
+          store i8 7, ptr %text
+          store i8 9, ptr %second
+          br label %outer
+        outer:
+          %word = phi ptr [ %text, %entry ], [ %next, %latch ]
+          br label %inner
+        inner:
+          %letter = phi ptr [ %word, %outer ], [ %letter, %inner ]
+          %read = load i8, ptr %letter
+          store volatile i8 %read, ptr %out
+          %stays = load volatile i1, ptr %out
+          br i1 %stays, label %inner, label %latch
+        latch:
+          %next = getelementptr i8, ptr %word, i64 1
+          br i1 %again, label %outer, label %done
+        done:
+          ret void
+        }
+        !llvm.module.flags = !{!0, !1}
+        !0 = !{i32 7, !"openmp", i32 51}
+        !1 = !{i32 7, !"openmp-device", i32 51}"#;
+    let is_folded = |with_plugin| {
+        let optimised = Source::of("").optimise(ir, "openmp-opt", with_plugin);
+        optimised.contains("store volatile i8 7")
+    };
+    assert!(is_folded(false), "LLVM is mended: remove the rule");
+    assert!(!is_folded(true));
+}
+
+#[test]
+fn a_teams_release_waits_for_its_stores_on_gfx9_if_a_wider_one_may_follow() {
+    let waits = |processor: &str, scope: &str| {
+        let ir = format!(
+            r#"target triple = "amdgcn-amd-amdhsa"
+            define void @publish(ptr %flag) "target-cpu"="{processor}" {{
+              fence syncscope("workgroup") release
+              store atomic i32 1, ptr %flag syncscope("{scope}") release, align 4
+              ret void
+            }}"#
+        );
+        let linked = Source::of("").optimise(&ir, "lto<O0>", true);
+        linked.contains("call void @llvm.amdgcn.s.waitcnt(i32 3952)")
+    };
+    assert!(waits("gfx90a", "agent"));
+    assert!(!waits("gfx90a", "workgroup") && !waits("gfx1100", "agent"));
+}

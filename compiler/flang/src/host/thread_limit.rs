@@ -1,9 +1,9 @@
 //! The `thread_limit` of a combined `target teams`. LLVM 22 and 23 need it.
 //!
-//! flang tells the launch only of the clause of `target`. Before OpenMP 5.1, which flang's default is,
-//! `target` has none.
+//! flang tells the launch only of the clause of `target`. Before OpenMP 5.1, `target` has none.
 
 use super::recompute::Border;
+use crate::directive::directive;
 use crate::mlir::{Code, Definitions, Op, Typed};
 use crate::outcome::Error;
 
@@ -16,7 +16,14 @@ pub fn tell_the_launch(
 ) -> Result<(), Error> {
     let teams = target.children().find(|it| it.is("omp.teams"));
     let Some(limit) = teams.and_then(|it| it.clause(CLAUSE).first()) else {
-        return Ok(());
+        // Beside `num_teams`, it leaves no trace.
+        let is_lost = teams.is_some()
+            && target.clause(CLAUSE).is_empty()
+            && directive(target).contains(CLAUSE);
+        return match is_lost {
+            true => target.refuse("flang drops `thread_limit` beside `num_teams` before OpenMP 5.1. Use -fopenmp-version=51, or a `teams` directive of its own"),
+            false => Ok(()),
+        };
     };
     let is_ahead = target
         .bindings("host_eval")
