@@ -165,7 +165,7 @@ fn a_procedure_that_flang_leaves_on_the_host_is_refused() {
 #[test]
 fn a_thread_limit_that_an_older_version_drops_is_refused() {
     let shell = Shell::new();
-    let source = "subroutine p\n!$omp target teams num_teams(2) thread_limit(4)\n!$omp end target teams\nend\n";
+    let source = "subroutine p\n!$omp target teams num_teams(2) thread_limit(4)\ncall work\n!$omp end target teams\nend\n";
     fs::write(shell.path("p.f90"), source).unwrap();
     shell.refuses(
         "devicertl fc --arch sm_90 -fopenmp-version=45 -c p.f90",

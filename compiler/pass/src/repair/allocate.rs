@@ -1,4 +1,4 @@
-//! Local variables that are named in an `allocate` directive or clause. LLVM 22 needs it.
+//! Local variables that are named in an `allocate` directive or clause. LLVM 22 and 23 need it.
 //!
 //! clang makes each a global variable, so all threads and teams use the same one.
 

@@ -1,4 +1,4 @@
-//! Keeps openmp-opt from taking what an earlier call stored for this call's value. LLVM 22 needs it.
+//! Keeps openmp-opt from taking what an earlier call stored for this call's value. LLVM 22 and 23 need it.
 //!
 //! It forwards a stored value to the loads that may see it, as if the function ran only once. So in
 //! `changed = *last != x; *last = x`, it compares `x` with itself.

@@ -1,4 +1,4 @@
-//! Keeps openmp-opt from taking one thread's value for another's. LLVM 22 needs it.
+//! Keeps openmp-opt from taking one thread's value for another's. LLVM 22 and 23 need it.
 //!
 //! If only one instruction stores to a variable that starts undefined, openmp-opt replaces each load
 //! by the operand of that store. Each thread then gets its own value of the operand, not that of the

@@ -1,4 +1,4 @@
-//! Lets only thread 0 run a `memcpy` or `memset` of the serial code. LLVM 22 needs it.
+//! Lets only thread 0 run a `memcpy` or `memset` of the serial code. LLVM 22 and 23 need it.
 //!
 //! When openmp-opt makes a generic kernel SPMD it guards the stores, but overlooks these. A slow
 //! thread then zeroes an array that thread 0 has since filled. So while openmp-opt runs, a store

@@ -1,4 +1,4 @@
-//! Makes a guarded store wait for the loads that come before it. LLVM 22 needs it.
+//! Makes a guarded store wait for the loads that come before it. LLVM 22 and 23 need it.
 //!
 //! When openmp-opt makes a generic kernel SPMD, all threads run the serial code, and only thread 0
 //! its stores. A barrier follows each such guard, but none precedes it. In `old = counter++`, a slow

@@ -1,4 +1,4 @@
-//! Initialises a function-local static once, on one thread. LLVM 22 needs it.
+//! Initialises a function-local static once, on one thread. LLVM 22 and 23 need it.
 //!
 //! For NVIDIA clang writes no lock. For AMD it calls `__cxa_guard_acquire`, in which a lane would wait
 //! for a neighbour that cannot go on without it. Here the lanes wait only after the initialiser:

@@ -1,4 +1,4 @@
-//! Reference counts of items that a mapper maps. This edits host code. LLVM 22 needs it.
+//! Reference counts of items that a mapper maps. This edits host code. LLVM 22 and 23 need it.
 //!
 //! libomptarget never counts a mapper's first component, and all others are members of that one. So the
 //! item stays present for ever, is copied by constructs that should find it present, and has its old

@@ -1,4 +1,4 @@
-//! Removes `noalias` where other threads write the memory. LLVM 22 needs it.
+//! Removes `noalias` where other threads write the memory. LLVM 22 and 23 need it.
 //!
 //! LLVM takes it to mean that no call can change that memory, and moves accesses across barriers and
 //! locks. clang puts it on `restrict` pointers, and under `-g` on every variable that a region shares.

@@ -1,4 +1,4 @@
-//! Aligns a globalized variable as `alignas` asks. LLVM 22 needs it.
+//! Aligns a globalized variable as `alignas` asks. LLVM 22 and 23 need it.
 //!
 //! clang gives each the alignment of the runtime's blocks. The front end notes a larger one in an
 //! annotation, which becomes the alignment of the allocation's result. openmp-opt keeps that when it

@@ -1,4 +1,4 @@
-//! Keeps openmp-opt from miscompiling nested loops that move a pointer. LLVM 22 needs it.
+//! Keeps openmp-opt from miscompiling nested loops that move a pointer. LLVM 22 and 23 need it.
 //!
 //! Its analysis of offsets into a variable visits each operand of a `phi` once. When it later learns
 //! that an outer loop's pointer varies, an inner `phi` keeps the first offset, and loads through it are

@@ -1,5 +1,5 @@
 //! Local variables that a generic kernel's workers use, and that clang leaves on the main thread's
-//! stack, which they cannot read. LLVM 22 needs it.
+//! stack, which they cannot read. LLVM 22 and 23 need it.
 //!
 //! clang globalizes a variable that a region names or whose address is taken. It misses structures
 //! passed by value, an object whose method opens the region, temporaries, some private copies, and

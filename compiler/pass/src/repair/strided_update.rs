@@ -1,5 +1,5 @@
 //! `target update` of a section that is not contiguous, such as `a[1:3:2]` or `a[1:2][1:3]`. This edits
-//! host code. LLVM 22 needs it.
+//! host code. LLVM 22 and 23 need it.
 //!
 //! libomptarget scales a dimension's lower bound by its stride, and merges dimensions without making the
 //! piece that it copies longer. clang passes the number of dimensions only if the last length is constant.

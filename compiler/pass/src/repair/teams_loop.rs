@@ -1,4 +1,4 @@
-//! `teams loop` directly inside `target`. LLVM 22 needs it.
+//! `teams loop` directly inside `target`. LLVM 22 and 23 need it.
 //!
 //! clang makes the kernel SPMD, as if a parallel region ran each chunk of the loop, but writes no such
 //! region. So every thread of a team runs the first iteration of each chunk, and none runs the others.

@@ -1,4 +1,4 @@
-//! The private arrays of a `taskloop`'s tasks. LLVM 22 needs it.
+//! The private arrays of a `taskloop`'s tasks. LLVM 22 and 23 need it.
 //!
 //! On a GPU flang puts them on the stack, of the routine that copies a task and returns before the
 //! task runs. That routine also allocates a block for the task, which the task frees. They go there.

@@ -1,4 +1,4 @@
-//! One copy for a team of each variable that belongs to `target` or `teams`. LLVM 22 needs it.
+//! One copy for a team of each variable that belongs to `target` or `teams`. LLVM 22 and 23 need it.
 //!
 //! In clang's SPMD kernel every thread runs the code around the parallel region, on variables of its
 //! own. That is right, and fastest, while the region only reads them and making them has no effect.
