@@ -72,6 +72,17 @@ program fortran_sharing
   end do
   if (next /= 0 .or. total /= 0 .or. any(a /= 3)) error stop 'counters that procedures update'
 
+  do side = 1, 4
+    total = 10 * side
+    !$omp target teams distribute map(visits(side:side)) firstprivate(side) nowait
+    do i = 1, 1
+      visits(side) = take_place_elsewhere(total)
+    end do
+  end do
+  total = 0
+  !$omp taskwait
+  if (any(visits /= [11, 21, 31, 41])) error stop 'a counter of a deferred region'
+
   do side = 0, 1
     a = 0
     !$omp target parallel do simd lastprivate(i) num_threads(4) map(a, i) if(target: side == 1)

@@ -34,6 +34,10 @@ pub fn repair(module: &mut Module) {
     }
     let context = &module.context;
     module.root.visit_mut(&mut |op| {
+        // A deferred region would make its copy too late. A target task may always run at once.
+        if op.is("omp.target") && op.clause("map").iter().any(|it| shared.contains(&it.value)) {
+            op.take("nowait");
+        }
         if op.is(MAP) && shared.contains(&op.results) {
             context.remark(op, "gave all teams one copy of a scalar that they update");
             op.set("map_capture_type", "#omp<variable_capture_kind(ByRef)>");
