@@ -10,6 +10,7 @@ program fortran_sharing
   integer :: a(n), visits(4), i, j, next, total, side
   integer, allocatable :: cube(:, :, :)
   character(12) :: word
+  character :: letter
   interface
     integer function take_place_elsewhere(counter)
       !$omp declare target
@@ -120,6 +121,12 @@ program fortran_sharing
   total = cube(3, 3, 4)
   !$omp end target
   if (word /= 'Before, long' .or. a(1) /= 4 .or. total /= 8) error stop 'a character, or repeated maps'
+  letter = 'a'
+  !$omp target firstprivate(word)
+  word(1:1) = 'X'
+  letter = word(2:2)
+  !$omp end target
+  if (word /= 'Before, long' .or. letter /= 'e') error stop 'a firstprivate character beside a mapped one'
 
   side = merge(70000, 3, command_argument_count() > 0)
   total = 0

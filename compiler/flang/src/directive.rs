@@ -1,5 +1,6 @@
 //! The text of a directive, for the little that flang has dropped even from its FIR.
 
+use std::collections::HashSet;
 use std::fs;
 
 use crate::mlir::{Op, position};
@@ -25,4 +26,24 @@ pub fn directive(op: &Op) -> String {
         )
     };
     position(&op.location).and_then(read).unwrap_or_default()
+}
+
+/// The variables that a directive's text has in clauses of one kind, such as `private`.
+pub fn listed(directive: &str, clause: &str) -> HashSet<String> {
+    let text = squeezed(directive);
+    let start = format!("{clause}(");
+    let lists = text.match_indices(&start).filter_map(|(at, _)| {
+        let is_whole = !text[..at].ends_with("first") && !text[..at].ends_with("last");
+        is_whole.then(|| text[at + start.len()..].split(')').next())?
+    });
+    lists
+        .flat_map(|list| list.split(','))
+        .map(Into::into)
+        .collect()
+}
+
+/// The text without blanks and continuation marks, up to a comment: what follows cannot be told from that.
+pub fn squeezed(directive: &str) -> String {
+    let code = directive.split('!').next().unwrap_or_default();
+    code.replace(|it: char| it.is_whitespace() || it == '&', "")
 }

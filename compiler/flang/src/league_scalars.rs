@@ -5,8 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::mapped::{Mapped, mapped};
 use crate::maps::{FLAGS, MAP, is_copied};
-use crate::mlir::{Definitions, Module, Op};
+use crate::mlir::{Code, Context, Definitions, Module, Op};
 
 pub fn repair(module: &mut Module) {
     let definitions = Definitions::within(&module.root);
@@ -25,18 +26,37 @@ pub fn repair(module: &mut Module) {
     let mut shared = HashSet::new();
     for target in module.root.all().into_iter().filter(has_teams) {
         let uses = procedures.uses_in(target);
-        for (map, argument) in target.bindings("map") {
-            let is_updated = matches!(uses.get(&*argument), Some(Use::Escapes | Use::Updated));
-            if is_updated && definitions.of(&map.value).is_some_and(is_copied) {
+        for Mapped {
+            map,
+            argument,
+            private,
+            ..
+        } in mapped(target)
+        {
+            let how = uses.get(&*private.unwrap_or(argument));
+            if matches!(how, Some(Use::Escapes | Use::Updated))
+                && definitions.of(&map.value).is_some_and(is_copied)
+            {
                 shared.insert(map.value);
             }
         }
     }
-    let context = &module.context;
+    let (context, is_for_device) = (&module.context, module.is_for_device());
     module.root.visit_mut(&mut |op| {
-        // A deferred region would make its copy too late. A target task may always run at once.
-        if op.is("omp.target") && op.clause("map").iter().any(|it| shared.contains(&it.value)) {
+        let variables = op
+            .is("omp.target")
+            .then(|| mapped(op))
+            .into_iter()
+            .flatten();
+        for variable in variables.filter(|it| shared.contains(&it.map.value)) {
+            // A deferred region would make its copy too late. A target task may always run at once.
             op.take("nowait");
+            match variable.private {
+                Some(private) if is_for_device => op.replace_uses(&private, &variable.argument),
+                // The host's version of the region is given the original.
+                None if !is_for_device => work_on_a_copy(op, &variable, context),
+                _ => {}
+            }
         }
         if op.is(MAP) && shared.contains(&op.results) {
             context.remark(op, "gave all teams one copy of a scalar that they update");
@@ -45,6 +65,19 @@ pub fn repair(module: &mut Module) {
             op.set("map_type", format!("{FLAGS}to|priv>"));
         }
     });
+}
+
+fn work_on_a_copy(target: &mut Op, variable: &Mapped, context: &Context) {
+    let (mut code, pointer) = (Code::new(context, target), &variable.map.of);
+    let of = pointer
+        .trim_start_matches("!fir.ref<")
+        .strip_suffix('>')
+        .unwrap_or_default();
+    let copy = code.value(format!("fir.alloca {of}"));
+    let value = code.value(format!("fir.load {} : {pointer}", variable.argument));
+    code.store(&value, &copy, of);
+    target.replace_uses(&variable.argument, &copy);
+    target.entry_mut().ops.splice(0..0, code.take());
 }
 
 /// What code does with a variable. Of several uses the greatest counts.

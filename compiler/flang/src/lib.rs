@@ -17,6 +17,7 @@ mod league_scalars;
 mod linear;
 mod loop_binding;
 mod loop_variables;
+mod mapped;
 mod maps;
 mod mlir;
 mod nvidia;

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::directive::directive;
+use crate::directive::{directive, listed, squeezed};
+use crate::mapped::{Mapped, mapped};
 use crate::mlir::{Definitions, Module, Op};
 use crate::outcome::Error;
 
@@ -19,10 +20,17 @@ pub fn repair(module: &mut Module) -> Result<(), Error> {
         } else if op.name.starts_with("omp.target") {
             unite_directions(op, &definitions, &mut directions);
             characters.extend(firstprivate_characters(op, &definitions));
+            characters.extend(copied_characters(op).into_iter().map(|it| it.map.value));
         }
     }
     let context = &module.context;
     module.root.visit_mut(&mut |op| {
+        for Mapped {
+            argument, private, ..
+        } in copied_characters(op)
+        {
+            private.inspect(|private| op.replace_uses(private, &argument));
+        }
         if let Some(extent) = extents.remove(&op.results) {
             context.remark(
                 op,
@@ -100,6 +108,27 @@ fn firstprivate_characters(construct: &Op, definitions: &Definitions) -> Vec<Str
     maps.filter(is_character)
         .filter(is_scalar)
         .map(|it| it.results.clone())
+        .collect()
+}
+
+/// The same, where flang has also given them a `firstprivate` copy that no clause asks for.
+fn copied_characters(construct: &Op) -> Vec<Mapped> {
+    let is_unasked = |variable: &Mapped| {
+        let (symbol, _) = variable.privatiser.as_ref()?.rsplit_once("_firstprivate")?;
+        // Names in the source are in lower case.
+        let (text, (_, name)) = (directive(construct), symbol.rsplit_once('E')?);
+        Some(
+            !squeezed(&text).contains("(firstprivate")
+                && !listed(&text, "firstprivate").contains(name),
+        )
+    };
+    let variables = construct
+        .is("omp.target")
+        .then(|| mapped(construct))
+        .into_iter()
+        .flatten();
+    variables
+        .filter(|it| it.map.of.starts_with("!fir.ref<!fir.char") && is_unasked(it) == Some(true))
         .collect()
 }
 

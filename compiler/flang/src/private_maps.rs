@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use crate::directive::directive;
+use crate::directive::{directive, listed, squeezed};
 use crate::maps::{FLAGS, MAP, flags};
 use crate::mlir::{Definitions, Module, Op};
 
@@ -56,16 +56,11 @@ pub fn repair(module: &mut Module) {
 
 /// The variables in the `private` clauses of a combined loop directive.
 fn private_names(directive: &str) -> HashSet<String> {
-    let text = directive.replace(|it: char| it.is_whitespace() || it == '&', "");
-    // What follows a comment cannot be told from it.
-    let text = text.split('!').next().unwrap_or_default();
-    let is_loop = LOOPS.iter().any(|start| text.starts_with(start));
-    let lists = text.match_indices("private(").filter_map(|(at, clause)| {
-        let is_plain = !text[..at].ends_with("first") && !text[..at].ends_with("last");
-        (is_loop && is_plain).then(|| text[at + clause.len()..].split(')').next())?
-    });
-    lists
-        .flat_map(|list| list.split(','))
-        .map(Into::into)
-        .collect()
+    match LOOPS
+        .iter()
+        .any(|start| squeezed(directive).starts_with(start))
+    {
+        true => listed(directive, "private"),
+        false => HashSet::new(),
+    }
 }
