@@ -14,7 +14,7 @@ pub fn repair(module: &mut Module) {
     let functions = module
         .root
         .children()
-        .filter(|it| it.is("func.func") && it.children().next().is_some());
+        .filter(|it| it.is_function_with_body());
     let mut procedures = Procedures {
         defined: functions
             .filter_map(|it| Some((it.symbol()?, it)))
@@ -43,11 +43,7 @@ pub fn repair(module: &mut Module) {
     }
     let (context, is_for_device) = (&module.context, module.is_for_device());
     module.root.visit_mut(&mut |op| {
-        let variables = op
-            .is("omp.target")
-            .then(|| mapped(op))
-            .into_iter()
-            .flatten();
+        let variables = mapped(op).into_iter();
         for variable in variables.filter(|it| shared.contains(&it.map.value)) {
             // A deferred region would make its copy too late. A target task may always run at once.
             op.take("nowait");
@@ -68,13 +64,9 @@ pub fn repair(module: &mut Module) {
 }
 
 fn work_on_a_copy(target: &mut Op, variable: &Mapped, context: &Context) {
-    let (mut code, pointer) = (Code::new(context, target), &variable.map.of);
-    let of = pointer
-        .trim_start_matches("!fir.ref<")
-        .strip_suffix('>')
-        .unwrap_or_default();
+    let (mut code, of) = (Code::new(context, target), variable.map.pointee());
     let copy = code.value(format!("fir.alloca {of}"));
-    let value = code.value(format!("fir.load {} : {pointer}", variable.argument));
+    let value = code.load(&variable.argument, of);
     code.store(&value, &copy, of);
     target.replace_uses(&variable.argument, &copy);
     target.entry_mut().ops.splice(0..0, code.take());

@@ -42,10 +42,7 @@ pub fn lower(outermost: &mut Op, before: &mut Code) {
         {
             continue;
         }
-        let of = variable
-            .of
-            .trim_start_matches("!fir.ref<")
-            .trim_end_matches('>');
+        let of = variable.pointee();
         let start = before.load(&variable.value, of);
         let (start, step) = (code.convert(&start, of, "i64"), code.widen(step));
         let offset = code.arith("muli", &number, &step);

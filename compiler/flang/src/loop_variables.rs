@@ -45,10 +45,7 @@ pub fn copy_out(op: &Op, after: &mut Code) {
             .iter()
             .filter(|it| Some(&*it.1) == private)
         {
-            let of = original
-                .of
-                .trim_start_matches("!fir.ref<")
-                .trim_end_matches('>');
+            let of = original.pointee();
             let value = level.after(&level.count, after);
             let value = after.convert(&value, "i64", of);
             if is_simd {
@@ -102,10 +99,7 @@ pub fn make_private(outermost: &mut Op, context: &Context) -> bool {
     let run_so_far = code.arith("addi", &number, &one);
     let is_last = code.arith("cmpi eq,", &run_so_far, &iterations.count);
     for (level, original) in shared {
-        let of = original
-            .of
-            .trim_start_matches("!fir.ref<")
-            .trim_end_matches('>');
+        let of = original.pointee();
         let private = code.value(format!("fir.alloca {of}"));
         nest.replace_uses(&original.value, &private);
         code.line(format!("fir.if {is_last} {{"));

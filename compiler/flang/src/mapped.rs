@@ -16,7 +16,11 @@ pub struct Mapped {
     pub privatiser: Option<String>,
 }
 
+/// Any other operation has none.
 pub fn mapped(target: &Op) -> Vec<Mapped> {
+    if !target.is("omp.target") {
+        return Vec::new();
+    }
     let copies = target.bindings("private").into_iter().map(|it| it.1);
     let copies = copies.zip(list(target.property("private_syms")));
     let mut copies: HashMap<_, _> = list(target.property("private_maps"))

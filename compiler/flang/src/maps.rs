@@ -122,12 +122,8 @@ fn copied_characters(construct: &Op) -> Vec<Mapped> {
                 && !listed(&text, "firstprivate").contains(name),
         )
     };
-    let variables = construct
-        .is("omp.target")
-        .then(|| mapped(construct))
+    mapped(construct)
         .into_iter()
-        .flatten();
-    variables
         .filter(|it| it.map.of.starts_with("!fir.ref<!fir.char") && is_unasked(it) == Some(true))
         .collect()
 }

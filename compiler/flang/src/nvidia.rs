@@ -62,7 +62,7 @@ pub fn pass_complex_as_tuples(module: &mut Module) -> Result<(), Error> {
     let (context, definitions) = (&module.context, Definitions::within(&module.root));
     module.root.visit_mut(&mut |parent| {
         retype_procedures(parent);
-        if parent.is("func.func") && parent.children().next().is_some() {
+        if parent.is_function_with_body() {
             unpack_parameters(parent, context);
         }
         for block in parent.blocks_mut() {

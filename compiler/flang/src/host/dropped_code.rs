@@ -12,10 +12,9 @@ pub fn refuse(module: &Op) -> Result<(), Error> {
             .iter()
             .any(|it| op.attributes.contains(&format!("device_type = {it}")))
     };
-    let is_defined = |op: &&Op| op.is("func.func") && op.children().next().is_some();
     let (for_device, for_host): (Vec<_>, Vec<_>) = module
         .children()
-        .filter(is_defined)
+        .filter(|it| it.is_function_with_body())
         .partition(|it| is_for_device(it));
     let only_on_host: HashSet<_> = for_host.into_iter().filter_map(Op::symbol).collect();
     let regions = module.all().into_iter().filter(|it| it.is("omp.target"));

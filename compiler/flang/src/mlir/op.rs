@@ -12,6 +12,17 @@ pub struct Typed {
     pub of: String,
 }
 
+impl Typed {
+    /// The type that an operand refers to, if it is a reference, and otherwise its own.
+    pub fn pointee(&self) -> &str {
+        let inner = self
+            .of
+            .strip_prefix("!fir.ref<")
+            .and_then(|it| it.strip_suffix('>'));
+        inner.unwrap_or(&self.of)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     /// An entry block that has no arguments may have no label.
@@ -47,6 +58,10 @@ impl Op {
 
     pub fn is(&self, name: &str) -> bool {
         self.name == name
+    }
+
+    pub fn is_function_with_body(&self) -> bool {
+        self.is("func.func") && self.children().next().is_some()
     }
 
     pub fn operand(&self, index: usize) -> &str {

@@ -13,6 +13,7 @@
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
 #include <set>
+#include <utility>
 
 class RegionVariables {
   static constexpr StringRef NAME = "__devicertl_region_variables";
@@ -20,15 +21,16 @@ class RegionVariables {
   CompilerInstance &compiler;
   // Each of the host's regions, as its place and then its variables.
   std::set<std::string> lines;
+  // Most files have no region, so the host's IR is read at the first one.
+  StringRef unread_host_ir = compiler.getLangOpts().OMPHostIRFile;
 
 public:
-  explicit RegionVariables(CompilerInstance &compiler) : compiler(compiler) {
-    if (!compiler.getLangOpts().OMPHostIRFile.empty()) read(compiler.getLangOpts().OMPHostIRFile);
-  }
+  explicit RegionVariables(CompilerInstance &compiler) : compiler(compiler) {}
 
   void visit(OMPExecutableDirective &directive) {
     const CapturedStmt *region = directive.getCapturedStmt(llvm::omp::OMPD_target);
     if (cast<DeclContext>(region->getCapturedDecl())->isDependentContext()) return;
+    if (!unread_host_ir.empty()) read(std::exchange(unread_host_ir, {}));
     PresumedLoc at = compiler.getSourceManager().getPresumedLoc(directive.getBeginLoc());
     std::string place = (at.getFilename() + (":" + Twine(at.getLine()) + ":\t")).str(), line = place;
     for (const CapturedStmt::Capture &capture : region->captures()) {
